@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"afterword/internal/gittest"
 	"afterword/internal/model"
+	"afterword/internal/testing/gittest"
 )
 
 var catalog = []model.Skill{{Name: "titles"}, {Name: "links"}}

@@ -3,7 +3,7 @@ package gitwatch
 import (
 	"testing"
 
-	"afterword/internal/gittest"
+	"afterword/internal/testing/gittest"
 )
 
 func TestForcePush(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"afterword/internal/gittest"
 	"afterword/internal/model"
+	"afterword/internal/testing/gittest"
 )
 
 type files = gittest.Files

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"afterword/internal/gittest"
 	"afterword/internal/model"
+	"afterword/internal/testing/gittest"
 )
 
 func readAll(t testing.TB, repo *Repo) []model.Commit {

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"afterword/internal/gittest"
 	"afterword/internal/model"
+	"afterword/internal/testing/gittest"
 )
 
 const (

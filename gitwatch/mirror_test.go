@@ -20,7 +20,7 @@ import (
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/crypto/ssh/knownhosts"
 
-	"afterword/internal/gittest"
+	"afterword/internal/testing/gittest"
 )
 
 const token = "s3cret-t0ken"

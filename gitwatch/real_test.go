@@ -12,8 +12,8 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"afterword/internal/document"
-	"afterword/internal/gittest"
 	"afterword/internal/model"
+	"afterword/internal/testing/gittest"
 )
 
 // realRepo returns the repository that AFTERWORD_TEST_REPO names, and a way to run git in it.

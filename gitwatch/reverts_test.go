@@ -3,8 +3,8 @@ package gitwatch
 import (
 	"testing"
 
-	"afterword/internal/gittest"
 	"afterword/internal/model"
+	"afterword/internal/testing/gittest"
 )
 
 func reverts(c model.Change) string { return c.Reverts }

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"afterword/internal/model"
-	"afterword/internal/sitetest"
+	"afterword/internal/testing/sitetest"
 	"afterword/jobs"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"afterword/internal/config"
 	"afterword/internal/model"
-	"afterword/internal/pgtest"
-	"afterword/internal/sitetest"
 	"afterword/internal/store"
+	"afterword/internal/testing/pgtest"
+	"afterword/internal/testing/sitetest"
 	"afterword/jobs"
 )
 

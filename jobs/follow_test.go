@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"afterword/internal/gittest"
 	"afterword/internal/model"
-	"afterword/internal/sitetest"
+	"afterword/internal/testing/gittest"
+	"afterword/internal/testing/sitetest"
 	"afterword/jobs"
 )
 

@@ -9,9 +9,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"afterword/internal/model"
-	"afterword/internal/pgtest"
+	"afterword/internal/testing/pgtest"
+	"afterword/internal/testing/traffictest"
 	"afterword/internal/traffic"
-	"afterword/internal/traffic/traffictest"
 	"afterword/jobs"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"afterword/internal/config"
 	"afterword/internal/model"
-	"afterword/internal/sitetest"
+	"afterword/internal/testing/sitetest"
 	"afterword/jobs"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"afterword/internal/sitetest"
+	"afterword/internal/testing/sitetest"
 	"afterword/jobs"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"afterword/internal/model"
 	"afterword/internal/query"
-	"afterword/internal/sitetest"
 	"afterword/internal/store"
+	"afterword/internal/testing/sitetest"
 )
 
 type arguments = map[string]any

@@ -11,12 +11,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"afterword/internal/gittest"
 	"afterword/internal/judge"
 	"afterword/internal/model"
 	"afterword/internal/query"
-	"afterword/internal/sitetest"
 	"afterword/internal/store"
+	"afterword/internal/testing/gittest"
+	"afterword/internal/testing/sitetest"
 )
 
 func TestDemoShowsEveryKindOfVerdict(t *testing.T) {

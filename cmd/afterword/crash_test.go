@@ -15,9 +15,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"afterword/internal/model"
-	"afterword/internal/pgtest"
-	"afterword/internal/sitetest"
 	"afterword/internal/store"
+	"afterword/internal/testing/pgtest"
+	"afterword/internal/testing/sitetest"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"afterword/internal/config"
-	"afterword/internal/sitetest"
+	"afterword/internal/testing/sitetest"
 )
 
 const readme = "../../README.md"

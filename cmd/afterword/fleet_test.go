@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"afterword/internal/model"
-	"afterword/internal/pgtest"
-	"afterword/internal/sitetest"
-	"afterword/internal/traffic/traffictest"
+	"afterword/internal/testing/pgtest"
+	"afterword/internal/testing/sitetest"
+	"afterword/internal/testing/traffictest"
 )
 
 // fleetSlots is each worker's concurrency.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"afterword/internal/pgtest"
-	"afterword/internal/sitetest"
+	"afterword/internal/testing/pgtest"
+	"afterword/internal/testing/sitetest"
 )
 
 // binary is the program as users get it. Every test here runs it.

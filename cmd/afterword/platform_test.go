@@ -11,9 +11,9 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"afterword/internal/model"
-	"afterword/internal/pgtest"
-	"afterword/internal/sitetest"
-	"afterword/internal/traffic/traffictest"
+	"afterword/internal/testing/pgtest"
+	"afterword/internal/testing/sitetest"
+	"afterword/internal/testing/traffictest"
 )
 
 // oddName would break a query that it was pasted into.

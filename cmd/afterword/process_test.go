@@ -22,8 +22,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"afterword/internal/gittest"
-	"afterword/internal/sitetest"
+	"afterword/internal/testing/gittest"
+	"afterword/internal/testing/sitetest"
 	"afterword/jobs"
 )
 

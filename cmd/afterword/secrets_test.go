@@ -17,10 +17,10 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"afterword/internal/pgtest"
-	"afterword/internal/sitetest"
 	"afterword/internal/store"
-	"afterword/internal/traffic/traffictest"
+	"afterword/internal/testing/pgtest"
+	"afterword/internal/testing/sitetest"
+	"afterword/internal/testing/traffictest"
 )
 
 // Every planted secret holds the canary. A secret's name follows it, to say which one leaked.

@@ -16,10 +16,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"afterword/internal/model"
-	"afterword/internal/pgtest"
 	"afterword/internal/query"
-	"afterword/internal/sitetest"
-	"afterword/internal/traffic/traffictest"
+	"afterword/internal/testing/pgtest"
+	"afterword/internal/testing/sitetest"
+	"afterword/internal/testing/traffictest"
 )
 
 // addStuckSite configures a second site, whose git server never answers.

@@ -15,8 +15,8 @@ import (
 	"afterword/internal/api"
 	"afterword/internal/config"
 	"afterword/internal/query"
-	"afterword/internal/sitetest"
 	"afterword/internal/store"
+	"afterword/internal/testing/sitetest"
 	"afterword/jobs"
 )
 

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"afterword/internal/config"
-	"afterword/internal/pgtest"
+	"afterword/internal/testing/pgtest"
 )
 
 func TestMain(m *testing.M) {

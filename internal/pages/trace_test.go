@@ -9,9 +9,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"afterword/gitwatch"
-	"afterword/internal/gittest"
 	"afterword/internal/model"
 	"afterword/internal/pages"
+	"afterword/internal/testing/gittest"
 )
 
 type files = gittest.Files

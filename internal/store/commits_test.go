@@ -7,7 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"afterword/internal/model"
-	"afterword/internal/sitetest"
+	"afterword/internal/testing/sitetest"
 )
 
 func TestNoCommitOfALongHistoryTakesAnythingFromItsNeighbour(t *testing.T) {

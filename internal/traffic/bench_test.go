@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"afterword/internal/bench"
 	"afterword/internal/model"
+	"afterword/internal/testing/bench"
 )
 
 var keep = flag.String("keep", "", "a folder in which the benchmarks leave their files")

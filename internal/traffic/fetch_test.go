@@ -12,8 +12,8 @@ import (
 	"pgregory.net/rapid"
 
 	"afterword/internal/model"
+	"afterword/internal/testing/traffictest"
 	"afterword/internal/traffic/service"
-	"afterword/internal/traffic/traffictest"
 )
 
 // dailyVisits makes a site with one visit to a host at noon on each of some days.

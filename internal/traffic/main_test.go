@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"afterword/internal/model"
-	"afterword/internal/pgtest"
+	"afterword/internal/testing/pgtest"
 )
 
 // march is 2026-03-01.

@@ -16,8 +16,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"afterword/internal/model"
+	"afterword/internal/testing/traffictest"
 	"afterword/internal/traffic/service"
-	"afterword/internal/traffic/traffictest"
 )
 
 const (

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"afterword/internal/model"
+	"afterword/internal/testing/traffictest"
 	"afterword/internal/traffic/tally"
-	"afterword/internal/traffic/traffictest"
 )
 
 const (

@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"afterword/internal/model"
-	"afterword/internal/pgtest"
+	"afterword/internal/testing/pgtest"
+	"afterword/internal/testing/traffictest"
 	"afterword/internal/traffic/tally"
-	"afterword/internal/traffic/traffictest"
 )
 
 // march is 2026-03-01.

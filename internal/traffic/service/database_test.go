@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"afterword/internal/model"
-	"afterword/internal/pgtest"
-	"afterword/internal/traffic/traffictest"
+	"afterword/internal/testing/pgtest"
+	"afterword/internal/testing/traffictest"
 )
 
 func TestQueries(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"afterword/internal/model"
-	"afterword/internal/traffic/traffictest"
+	"afterword/internal/testing/traffictest"
 )
 
 // march is 2026-03-01.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"afterword/internal/pgtest"
+	"afterword/internal/testing/pgtest"
 )
 
 const apiToken = "a-token-for-benchmarks"

@@ -9,7 +9,7 @@ import (
 
 	"afterword/internal/model"
 	"afterword/internal/query"
-	"afterword/internal/sitetest"
+	"afterword/internal/testing/sitetest"
 )
 
 // A subject is a site that has been backfilled, with things to ask about.

@@ -11,10 +11,10 @@ import (
 	"testing"
 	"time"
 
-	"afterword/internal/gittest"
 	"afterword/internal/model"
-	"afterword/internal/pgtest"
 	"afterword/internal/sim"
+	"afterword/internal/testing/gittest"
+	"afterword/internal/testing/pgtest"
 )
 
 // Start is day 0 of every site: 2026-01-01.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"afterword/internal/pgtest"
+	"afterword/internal/testing/pgtest"
 )
 
 // Website is the site's id in Umami.

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"afterword/internal/pgtest"
+	"afterword/internal/testing/pgtest"
 )
 
 var keep = flag.String("keep", "", "an empty folder in which the benchmarks leave their sites and databases")
