@@ -9,16 +9,35 @@ import (
 )
 
 // PagePath returns the one spelling of the page at a URL or path. Scheme, host,
-// query, fragment, percent-encoding, a trailing slash, ".html" and "index.html"
-// make no difference. The result is valid UTF-8 and starts with a slash.
+// query, anchor, percent-encoding, a trailing slash, ".html" and "index.html"
+// make no difference. A fragment that starts with "/" or "!/" is a hash router's
+// page and not an anchor, so it stays, as in "/docs/#/guide".
+// The result is valid UTF-8 and starts with a slash.
 func PagePath(address string) string {
-	p := strings.TrimSpace(address)
-	if i := strings.IndexAny(p, "?#"); i >= 0 {
-		p = p[:i]
+	address, fragment, _ := strings.Cut(strings.TrimSpace(address), "#")
+	address, _, _ = strings.Cut(address, "?")
+	if scheme, rest, ok := strings.Cut(address, "://"); ok && !strings.Contains(scheme, "/") {
+		_, address, _ = strings.Cut(rest, "/")
 	}
-	if scheme, rest, ok := strings.Cut(p, "://"); ok && !strings.Contains(scheme, "/") {
-		_, p, _ = strings.Cut(rest, "/")
+	return path.Join(cleanPath(address), hashRoute(fragment))
+}
+
+// hashRoute returns a fragment as "#/guide", or "" if it is an anchor or the router's home page.
+func hashRoute(fragment string) string {
+	route := strings.TrimPrefix(fragment, "!")
+	if !strings.HasPrefix(route, "/") {
+		return ""
 	}
+	if i := strings.IndexAny(route, "?#"); i >= 0 { // a route has its own query and anchor
+		route = route[:i]
+	}
+	if route = cleanPath(route); route == "/" {
+		return ""
+	}
+	return "#" + route
+}
+
+func cleanPath(p string) string {
 	if decoded, err := url.PathUnescape(p); err == nil { // otherwise the % is a literal one
 		p = decoded
 	}
