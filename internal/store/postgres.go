@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
@@ -40,10 +41,11 @@ func openPostgres(ctx context.Context, address string, sessions int) (*sql.DB, e
 		return nil, nil, err
 	}
 	conn := config.ConnConfig
-	conn.RuntimeParams["search_path"] = Schema
-	for name, value := range keepAlives {
-		conn.RuntimeParams[name] = cmp.Or(conn.RuntimeParams[name], value)
+	name, setUp := fmt.Sprintf("%s:%d/%s", conn.Host, conn.Port, conn.Database), takeSessionSettings(conn.RuntimeParams)
+	if err := refuseTransactionPooler(ctx, &conn.Config); err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", name, err)
 	}
+	conn.AfterConnect = setUp
 	config.MaxConns, config.MaxConnIdleTime = spareConnections, idleLife
 	queue, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
@@ -55,7 +57,22 @@ func openPostgres(ctx context.Context, address string, sessions int) (*sql.DB, e
 	pool.SetMaxOpenConns(sessions + spareConnections)
 	pool.SetMaxIdleConns(sessions + spareConnections)
 	pool.SetConnMaxIdleTime(idleLife)
-	return pool, postgres{queue, fmt.Sprintf("%s:%d/%s", conn.Host, conn.Port, conn.Database)}, nil
+	return pool, postgres{queue, name}, nil
+}
+
+// takeSessionSettings removes afterword's settings from a connection's start-up parameters,
+// among which a pooler would refuse or drop them. It returns a hook that sets them afterwards.
+func takeSessionSettings(params map[string]string) pgconn.AfterConnectFunc {
+	query, values := `SELECT set_config('search_path', $1, false)`, [][]byte{[]byte(Schema)}
+	delete(params, "search_path")
+	for name, value := range keepAlives {
+		values = append(values, []byte(cmp.Or(params[name], value)))
+		query += fmt.Sprintf(`, set_config('%s', $%d, false)`, name, len(values))
+		delete(params, name)
+	}
+	return func(ctx context.Context, conn *pgconn.PgConn) error {
+		return conn.ExecParams(ctx, query, values, nil, nil, nil).Read().Err
+	}
 }
 
 // Postgres returns connections for the job queue, or nil if the database is SQLite.

@@ -18,7 +18,7 @@ import (
 // requireVariable, when set, turns the skip for a machine without Postgres into a failure.
 const requireVariable = "AFTERWORD_TEST_REQUIRE_POSTGRES"
 
-var errNotInstalled = errors.New("no PostgreSQL programs found: install PostgreSQL, or put pg_ctl on the PATH")
+var errNotInstalled = errors.New("not installed, or not on the PATH")
 
 // One server serves a whole test binary, since starting it takes about a second.
 var (
@@ -127,7 +127,7 @@ func findControlProgram() (string, error) {
 	}
 	path, err := exec.LookPath("pg_ctl")
 	if err != nil {
-		return "", errNotInstalled
+		return "", fmt.Errorf("PostgreSQL's pg_ctl: %w", errNotInstalled)
 	}
 	return path, nil
 }
