@@ -8,6 +8,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/object"
 
+	"afterword/gitwatch/internal/objects"
 	"afterword/internal/model"
 )
 
@@ -16,7 +17,7 @@ import (
 // len(known) means a force-push. lastPass is when the branch was last seen
 // without the new commits, or zero on a first read.
 func (r *Repo) Advance(ctx context.Context, known []model.Commit, head string, lastPass time.Time) (commits []model.Commit, kept int, err error) {
-	fresh, kept, err := r.list(ctx, known, parseHash(head))
+	fresh, kept, err := r.list(known, plumbing.NewHash(head))
 	if err != nil {
 		return nil, 0, err
 	}
@@ -24,67 +25,83 @@ func (r *Repo) Advance(ctx context.Context, known []model.Commit, head string, l
 	if len(fresh) == 0 {
 		return commits, kept, nil
 	}
-	if err := r.findSides(ctx, commits, fresh); err != nil {
-		return nil, 0, err
-	}
-	if err := r.findChanges(ctx, commits, fresh); err != nil {
-		return nil, 0, err
-	}
-	err = r.each(ctx, len(fresh), func(o *objects, i int) error { return o.describeSides(&fresh[i]) })
-	if err != nil {
+	if err := r.read(commits, fresh); err != nil {
 		return nil, 0, err
 	}
 	for i := range fresh {
 		commits = append(commits, fresh[i].finish(lastPass))
 	}
-	markReverts(commits, kept)
+	if err := markReverts(ctx, commits, kept); err != nil {
+		return nil, 0, err
+	}
 	inherit(commits[kept:], known[kept:])
 	return commits, kept, nil
 }
 
-// A listing is a new first-parent commit while it is being read.
-type listing struct {
-	commit  *object.Commit
-	files   []fileDiff       // against the first parent
-	sides   []*object.Commit // what it merged, oldest first
+// A newCommit is a first-parent commit while it is being read.
+type newCommit struct {
+	*object.Commit
+	parentTree plumbing.Hash
+
+	documents  []objects.FileDiff // that differ from the first parent
+	others     []objects.FileDiff // the first of the other files that do
+	moreOthers bool
+	sides      []*object.Commit // what it merged, oldest first
+
 	changes []model.Change
 	merged  []model.MergedCommit
 }
 
 // list walks back from head to a known commit. It returns the commits after
-// that one with their files, oldest first, and how many known ones remain.
-func (r *Repo) list(ctx context.Context, known []model.Commit, head plumbing.Hash) (fresh []listing, kept int, err error) {
+// that one, oldest first, and how many known ones remain.
+func (r *Repo) list(known []model.Commit, head plumbing.Hash) (fresh []newCommit, kept int, err error) {
 	length := make(map[plumbing.Hash]int, len(known))
 	for i := range known {
-		length[parseHash(known[i].Hash)] = i + 1
+		length[plumbing.NewHash(known[i].Hash)] = i + 1
 	}
-	var base plumbing.Hash // the tree that the first new commit started from
-	for c, err := range r.objects.firstParents(head) {
+	for c, err := range r.objects.FirstParents(head) {
 		if err != nil {
 			return nil, 0, err
-		} else if ctx.Err() != nil {
-			return nil, 0, ctx.Err()
+		}
+		if len(fresh) > 0 {
+			fresh[len(fresh)-1].parentTree = c.TreeHash
 		}
 		if kept = length[c.Hash]; kept > 0 {
-			base = c.TreeHash
 			break
 		}
-		fresh = append(fresh, listing{commit: c})
+		if err := r.retain(c); err != nil {
+			return nil, 0, err
+		}
+		fresh = append(fresh, newCommit{Commit: c})
 	}
 	slices.Reverse(fresh)
-	err = r.each(ctx, len(fresh), func(o *objects, i int) (err error) {
-		before := base
-		if i > 0 {
-			before = fresh[i-1].commit.TreeHash
-		}
-		fresh[i].files, err = o.diffTrees(before, fresh[i].commit.TreeHash)
-		return err
-	})
-	return fresh, kept, err
+	return fresh, kept, nil
 }
 
-func (l *listing) finish(lastPass time.Time) model.Commit {
-	made := l.commit.Committer.When.UTC()
+func (r *Repo) retain(c *object.Commit) error {
+	return r.objects.Retain(commitSize + len(c.Message) + len(c.Author.Name) + len(c.Author.Email) +
+		len(c.Committer.Name) + len(c.Committer.Email) + len(c.ParentHashes)*len(c.Hash))
+}
+
+// read finds what each new commit changed and merged.
+func (r *Repo) read(known []model.Commit, fresh []newCommit) error {
+	if err := r.objects.Retain(sizeOfHistory(known)); err != nil {
+		return err
+	}
+	if err := r.objects.Each(len(fresh), func(reader *objects.Reader, i int) error { return fresh[i].listFiles(reader) }); err != nil {
+		return err
+	}
+	if err := r.findSides(known, fresh); err != nil {
+		return err
+	}
+	if err := r.findChanges(known, fresh); err != nil {
+		return err
+	}
+	return r.objects.Each(len(fresh), func(reader *objects.Reader, i int) error { return fresh[i].describeSides(reader) })
+}
+
+func (c *newCommit) finish(lastPass time.Time) model.Commit {
+	made := c.Committer.When.UTC()
 	if made.Year() > 9999 { // a broken clock, which JSON could not hold
 		made = time.Unix(0, 0).UTC()
 	}
@@ -92,16 +109,16 @@ func (l *listing) finish(lastPass time.Time) model.Commit {
 	if lastPass.After(made) {
 		arrived = lastPass.UTC()
 	}
-	for i := range l.changes {
-		l.changes[i].Arrived = arrived
+	for i := range c.changes {
+		c.changes[i].Arrived = arrived
 	}
 	return model.Commit{
-		Hash:    l.commit.Hash.String(),
-		Author:  author(l.commit),
-		Message: model.Storable(l.commit.Message),
+		Hash:    c.Hash.String(),
+		Author:  author(c.Commit),
+		Message: model.Storable(c.Message),
 		Time:    made,
-		Merged:  l.merged,
-		Changes: l.changes,
+		Merged:  c.merged,
+		Changes: c.changes,
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"afterword/gitwatch/internal/objects"
 	"afterword/internal/model"
 )
 
@@ -83,7 +84,7 @@ func TestASkillsCommitWithoutDocumentsIsStillAnEdit(t *testing.T) {
 
 func TestOversizedFilesCountAsMaterial(t *testing.T) {
 	r := site(t)
-	huge := strings.Repeat("word ", maxBlob/5+1)
+	huge := strings.Repeat("word ", objects.MaxBlob/5+1)
 	r.Commit("Huge", files{"all.txt": huge})
 	r.Commit("Typo", files{"all.txt": huge + "."})
 	want := map[string]model.Diff{"all.txt": {Material: true}}
@@ -116,10 +117,13 @@ func TestALaterPassReadsOnlyNewCommits(t *testing.T) {
 }
 
 func TestAdvanceStopsWhenCancelled(t *testing.T) {
-	repo := open(t, Settings{Repo: edited(t).Dir})
 	ctx, cancel := context.WithCancel(t.Context())
+	repo, err := Open(ctx, Settings{Repo: edited(t).Dir}, "")
+	check(t, err)
+	defer repo.Close()
+	head := tip(t, repo)
 	cancel()
-	_, _, err := repo.Advance(ctx, nil, tip(t, repo), time.Time{})
+	_, _, err = repo.Advance(ctx, nil, head, time.Time{})
 	wantError(t, err, context.Canceled.Error())
 }
 
@@ -139,7 +143,7 @@ func TestReadingInStepsGivesTheSameAsOneRead(t *testing.T) {
 		r.Days(random.IntN(2)).Commit(fmt.Sprint("Step\n\nSkill: s", random.IntN(3)), changed)
 	}
 	w := watch(t, r)
-	for step := range 3 * batchSize {
+	for step := range 100 {
 		if random.IntN(6) > 0 {
 			work(step)
 		} else { // the same branch is merged again and again

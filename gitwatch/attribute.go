@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"afterword/gitwatch/internal/lists"
 	"afterword/internal/model"
 )
 
@@ -25,7 +26,7 @@ func Attribute(commits []model.Commit, rules []Rule, catalog []model.Skill) erro
 		a.rules = append(a.rules, compiled)
 	}
 	all := steps(commits)
-	written := a.withholdUnwritten(all)
+	written := a.removeLaterSkills(all)
 	for _, s := range all {
 		for _, name := range written[s.commit] {
 			a.catalog[name] = true
@@ -41,9 +42,9 @@ func Attribute(commits []model.Commit, rules []Rule, catalog []model.Skill) erro
 	return nil
 }
 
-// withholdUnwritten takes out of the catalog the skills that the history itself
+// removeLaterSkills takes out of the catalog the skills that the history itself
 // creates, and returns those that each commit does. Before that, /name was only a path.
-func (a *attributor) withholdUnwritten(all []step) map[*model.Commit][]string {
+func (a *attributor) removeLaterSkills(all []step) map[*model.Commit][]string {
 	written := map[*model.Commit][]string{}
 	for _, s := range all {
 		if folder, ok := strings.CutSuffix(s.Path, "/SKILL.md"); ok {
@@ -62,13 +63,13 @@ type label struct {
 	by    model.Attribution
 }
 
-// and returns the stronger label or, of two equal ones, both skills together.
-func (l label) and(other label) label {
+// merge returns the stronger label or, of two equal ones, both skills together.
+func (l label) merge(other label) label {
 	switch {
 	case strength(other.by) > strength(l.by):
 		return other
 	case other.by == l.by && other.skill != l.skill:
-		l.skill = together(l.skill, other.skill)
+		l.skill = joinNames(l.skill, other.skill)
 	}
 	return l
 }
@@ -85,7 +86,7 @@ func (a *attributor) claim(s *step) model.Claim {
 	own := a.labelFor(s, s.commit.Hash, s.commit.Author, s.commit.Message)
 	var sides label
 	for _, side := range s.sides {
-		sides = sides.and(a.labelFor(s, side.Hash, side.Author, side.Message))
+		sides = sides.merge(a.labelFor(s, side.Hash, side.Author, side.Message))
 	}
 	best := sides
 	if strength(own.by) > strength(sides.by) {
@@ -97,7 +98,7 @@ func (a *attributor) claim(s *step) model.Claim {
 		if skill == "" { // the merge speaks for it
 			skill = own.skill
 		}
-		if best.skill != "" && slices.Contains(side.Material, s.Path) && (skill == "" || together(best.skill, skill) != best.skill) {
+		if best.skill != "" && slices.Contains(side.Material, s.Path) && (skill == "" || joinNames(best.skill, skill) != best.skill) {
 			claim.Mixed = true
 		}
 	}
@@ -129,20 +130,20 @@ func (a *attributor) labelFor(s *step, hash, author, message string) label {
 	if l.by == model.BySkillLine && !quotes && !undoWords.MatchString(message) {
 		return l // the skill itself chose to go back
 	}
-	reverted := apart(together(undone.Claim.Skill, a.labels[undone.commit.Hash].skill))
-	others := filter(apart(l.skill), func(name string) bool { return !slices.Contains(reverted, name) })
+	reverted := splitNames(joinNames(undone.Claim.Skill, a.labels[undone.commit.Hash].skill))
+	others := lists.Filter(splitNames(l.skill), func(name string) bool { return !slices.Contains(reverted, name) })
 	if len(others) == 0 {
 		return label{}
 	}
-	return label{together(others...), l.by}
+	return label{joinNames(others...), l.by}
 }
 
 func (a *attributor) label(author, message string) label {
 	if names := skillLines(message); len(names) > 0 {
-		return label{together(names...), model.BySkillLine}
+		return label{joinNames(names...), model.BySkillLine}
 	}
 	if names := mentions(message, a.catalog); len(names) > 0 {
-		return label{together(names...), model.ByMention}
+		return label{joinNames(names...), model.ByMention}
 	}
 	for _, rule := range a.rules {
 		if rule.fits(author, message) {

@@ -1,116 +1,143 @@
 package gitwatch
 
 import (
-	"context"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/object"
 
+	"afterword/gitwatch/internal/objects"
 	"afterword/internal/document"
 	"afterword/internal/model"
 )
 
-// maxStandIns is how many files stand for a skill's commit that changed no document.
-const maxStandIns = 5
+const (
+	// maxDocuments is how many documents one commit may change. The largest docs sites have about a third as many.
+	maxDocuments = 100_000
+	// maxOthers is how many of a commit's other files are kept. A commit with more is
+	// compared again if they are needed, since code can outweigh documents a thousandfold.
+	maxOthers = 16
+	// maxStandIns is how many files stand for a skill's commit that changed no document.
+	maxStandIns = 5
+)
 
-// findChanges fills in each listing's changes. Documents come first, since they
+// listFiles compares a commit with its first parent.
+func (c *newCommit) listFiles(r *objects.Reader) error {
+	return r.Diff(c.parentTree, c.TreeHash, func(f objects.FileDiff) error {
+		switch {
+		case document.Is(f.Path):
+			return keepFile(r, &c.documents, f)
+		case len(c.others) == maxOthers:
+			c.moreOthers = true
+			return nil
+		}
+		c.others = append(c.others, f)
+		return r.Retain(len(f.Path))
+	})
+}
+
+// keepFile adds a file that will become a change to its commit's list.
+func keepFile(r *objects.Reader, files *[]objects.FileDiff, f objects.FileDiff) error {
+	if len(*files) == maxDocuments {
+		return r.Refuse("a commit changes over %d documents", maxDocuments)
+	}
+	*files = append(*files, f)
+	return r.Retain(changeSize + len(f.Path))
+}
+
+// findChanges fills in each new commit's changes. Documents come first, since they
 // say which other files matter.
-func (r *Repo) findChanges(ctx context.Context, known []model.Commit, fresh []listing) error {
-	documents := make([][]fileDiff, len(fresh))
-	err := r.each(ctx, len(fresh), func(o *objects, i int) (err error) {
-		documents[i], err = o.pairMoves(filter(fresh[i].files, func(f fileDiff) bool { return document.Is(f.path) }))
+func (r *Repo) findChanges(known []model.Commit, fresh []newCommit) error {
+	files := make([][]objects.FileDiff, len(fresh))
+	err := r.objects.Each(len(fresh), func(reader *objects.Reader, i int) (err error) {
+		files[i], err = reader.DetectRenames(fresh[i].documents)
+		fresh[i].documents = nil
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	if err := r.addChanges(ctx, fresh, documents); err != nil {
+	if err := r.addChanges(fresh, files); err != nil {
 		return err
 	}
-	included := includedNames{}
+	included := document.Included{}
 	for i := range known {
-		included.add(known[i].Changes)
+		addIncluded(included, known[i].Changes)
 	}
-	others := make([][]fileDiff, len(fresh))
 	for i := range fresh {
-		included.add(fresh[i].changes)
-		others[i] = fresh[i].otherFiles(included)
+		addIncluded(included, fresh[i].changes)
+		if files[i], err = fresh[i].otherFiles(r.objects, included); err != nil {
+			return err
+		}
 	}
-	return r.addChanges(ctx, fresh, others)
+	return r.addChanges(fresh, files)
+}
+
+func addIncluded(included document.Included, changes []model.Change) {
+	for i := range changes {
+		included.Add(changes[i].Path, changes[i].Document.Includes)
+	}
 }
 
 // otherFiles returns the files that are worth a Change without being documents.
-func (l *listing) otherFiles(included includedNames) []fileDiff {
-	files := filter(l.files, func(f fileDiff) bool { return included.hasOther(f.path) })
-	if len(files) == 0 && len(l.changes) == 0 && (hasSkillLine(l.commit) || slices.ContainsFunc(l.sides, hasSkillLine)) {
-		return l.files[:min(len(l.files), maxStandIns)]
+func (c *newCommit) otherFiles(r *objects.Reader, included document.Included) (files []objects.FileDiff, err error) {
+	visit := func(f objects.FileDiff) error {
+		if !included.Has(f.Path) {
+			return nil
+		}
+		return keepFile(r, &files, f)
 	}
-	return pairIdentical(files)
+	if c.moreOthers && len(included) > 0 {
+		err = r.Diff(c.parentTree, c.TreeHash, visit)
+	} else {
+		for i := 0; i < len(c.others) && err == nil; i++ {
+			err = visit(c.others[i])
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(files) == 0 && len(c.changes) == 0 && (hasSkillLine(c.Commit) || slices.ContainsFunc(c.sides, hasSkillLine)) {
+		files = c.others[:min(len(c.others), maxStandIns)]
+		return files, r.Retain(len(files) * changeSize)
+	}
+	return objects.DetectExactRenames(files), nil
 }
 
 func hasSkillLine(c *object.Commit) bool { return len(skillLines(c.Message)) > 0 }
 
-// includedNames holds the base names of the files that documents have included.
-type includedNames map[string]bool
-
-func (n includedNames) add(changes []model.Change) {
-	for i := range changes {
-		if change := &changes[i]; len(change.Document.Includes) > 0 && document.Is(change.Path) {
-			for _, reference := range change.Document.Includes {
-				n[path.Base(reference)] = true
-			}
-		}
-	}
-}
-
-// hasOther reports whether file is included, and no document. An import may leave out the extension.
-func (n includedNames) hasOther(file string) bool {
-	name := path.Base(file)
-	return !document.Is(file) && (n[name] || n[strings.TrimSuffix(name, path.Ext(name))])
-}
-
 // addChanges reads files[i], and adds their changes to fresh[i]. It goes file by
 // file rather than commit by commit: one change's older version is the newer
 // version of the change before, so each is parsed once and few are held.
-func (r *Repo) addChanges(ctx context.Context, fresh []listing, files [][]fileDiff) error {
+func (r *Repo) addChanges(fresh []newCommit, files [][]objects.FileDiff) error {
 	type task struct {
-		file   *fileDiff
+		file   *objects.FileDiff
 		change *model.Change
 	}
-	var lives [][]task
-	lifeOf := map[string]int{}
+	var byFile [][]task
+	index := map[string]int{} // into byFile, by the file's latest path
 	for i := range fresh {
 		start := len(fresh[i].changes)
 		fresh[i].changes = append(fresh[i].changes, make([]model.Change, len(files[i]))...)
 		for j := range files[i] {
 			file := &files[i][j]
-			life, ok := lifeOf[file.origin()]
+			at, ok := index[file.Origin()]
 			if !ok {
-				life, lives = len(lives), append(lives, nil)
+				at, byFile = len(byFile), append(byFile, nil)
 			}
-			lifeOf[file.path] = life
-			lives[life] = append(lives[life], task{file, &fresh[i].changes[start+j]})
+			index[file.Path] = at
+			byFile[at] = append(byFile[at], task{file, &fresh[i].changes[start+j]})
 		}
 	}
-	return r.each(ctx, len(lives), func(o *objects, i int) (err error) {
-		reader := versionReader{objects: o}
-		for _, t := range slices.Backward(lives[i]) {
-			if *t.change, err = reader.change(*t.file); err != nil {
+	return r.objects.Each(len(byFile), func(reader *objects.Reader, i int) (err error) {
+		differ := fileDiffer{objects: reader}
+		for _, t := range slices.Backward(byFile[i]) {
+			if *t.change, err = differ.change(*t.file); err != nil {
+				return err
+			}
+			if err := reader.Retain(sizeOfDocument(&t.change.Document)); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
-}
-
-func filter[T any](items []T, keep func(T) bool) []T {
-	var kept []T
-	for _, item := range items {
-		if keep(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
 }

@@ -31,29 +31,29 @@ func addClaim(change *model.Change, p model.Proposal, by model.Attribution, mixe
 	if strength(old.By) > strength(by) {
 		claim = old
 	} else if old.By == by {
-		claim.Skill, claim.Mixed = together(old.Skill, p.Skill), old.Mixed && mixed
+		claim.Skill, claim.Mixed = joinNames(old.Skill, p.Skill), old.Mixed && mixed
 	}
 	// The thread is that of the earliest proposal whose skill keeps a part in the change.
-	if slices.Contains(apart(claim.Skill), old.Skill) {
+	if slices.Contains(splitNames(claim.Skill), old.Skill) {
 		claim.Thread = cmp.Or(old.Thread, claim.Thread)
 	}
 	if claim.Skill == p.Skill {
 		claim.Thread = cmp.Or(claim.Thread, p.Thread)
 	}
-	claim.Proposal = together(old.Proposal, p.ID)
+	claim.Proposal = joinNames(old.Proposal, p.ID)
 	setClaim(change, claim)
 }
 
-// together names several skills or proposals as one, "a+b". Its arguments may be such names.
-func together(names ...string) string {
+// joinNames names several skills or proposals as one, "a+b". Its arguments may be such names.
+func joinNames(names ...string) string {
 	if len(names) == 1 {
 		return names[0]
 	}
-	all := apart(strings.Join(names, "+"))
+	all := splitNames(strings.Join(names, "+"))
 	slices.Sort(all)
 	return strings.Join(slices.Compact(all), "+")
 }
 
-func apart(name string) []string {
+func splitNames(name string) []string {
 	return strings.FieldsFunc(name, func(r rune) bool { return r == '+' })
 }

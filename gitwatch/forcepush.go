@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"afterword/gitwatch/internal/lists"
 	"afterword/internal/model"
 )
 
@@ -37,7 +38,7 @@ func adopt(heirs, orphans []step, key func(step) string) (otherHeirs, otherOrpha
 		}
 		waiting[key(s)] = slices.Delete(candidates, from, to)
 	}
-	return otherHeirs, filter(orphans, func(s step) bool { return !adopted[s.Change] })
+	return otherHeirs, lists.Filter(orphans, func(s step) bool { return !adopted[s.Change] })
 }
 
 // findRun returns the first run of changes whose digests add up to want: a

@@ -1,103 +1,95 @@
 package gitwatch
 
 import (
+	"cmp"
+	"context"
+	"fmt"
 	"slices"
 	"strings"
 
-	"afterword/internal/document"
+	"afterword/gitwatch/internal/local"
+	"afterword/gitwatch/internal/proposal"
 	"afterword/internal/model"
 )
+
+// MaxPatch is the size of the largest patch, in bytes.
+const MaxPatch = proposal.MaxPatch
+
+// PatchFiles checks a unified diff, and lists its files.
+func PatchFiles(patch string) ([]string, error) { return proposal.Files(patch) }
+
+// WorkTreePatch returns the uncommitted changes of the checkout that holds dir,
+// to documents and the files that they include.
+func WorkTreePatch(dir string) (patch string, err error) {
+	repo, err := local.Open(context.Background(), dir)
+	if err == nil {
+		defer repo.Objects.Close()
+		patch, err = repo.Uncommitted()
+	}
+	if err != nil {
+		return "", fmt.Errorf("checkout %s: %w", dir, err)
+	}
+	return patch, nil
+}
 
 // Match claims the changes that landed a proposal.
 // It may be called again as history grows: files land one by one.
 func (r *Repo) Match(commits []model.Commit, p model.Proposal) error {
 	if p.Commit != "" {
-		return claimCommit(commits, p)
+		return cmp.Or(claimCommit(commits, p), r.Err())
 	}
-	return r.objects.claimPatch(commits, p)
+	matches, err := proposal.Find(r.objects, commits, p)
+	for _, m := range matches {
+		addClaim(m.Change, p, model.ByProposal, m.Mixed)
+	}
+	return err
 }
 
-func (o *objects) claimPatch(commits []model.Commit, p model.Proposal) error {
-	files, err := parsePatch(p.Patch)
+// claimCommit claims the changes of the commit that a platform names.
+func claimCommit(commits []model.Commit, p model.Proposal) error {
+	name, err := model.ParseHash(p.Commit)
 	if err != nil {
 		return err
 	}
-	var found []landing
-	pages := 0
-	for i, life := range lives(commits, files) {
-		if len(life) > 0 || document.Is(files[i].path) {
-			pages++
-		}
-		if slices.ContainsFunc(life, func(c *model.Change) bool { return c.Claim.Holds(p.ID) }) {
-			continue
-		}
-		landings, err := o.findLandings(files[i], candidates(life, files[i], p), p.Recorded)
-		if err != nil {
-			return err
-		}
-		found = append(found, landings...)
+	commit := findCommit(commits, name)
+	if commit == nil {
+		return nil
 	}
-	for _, landings := range byCommit(commits, found) {
-		if !coincidence(landings, pages) {
-			for _, l := range landings {
-				addClaim(l.change, p, model.ByProposal, l.mixed)
+	whole, sides := strings.HasPrefix(commit.Hash, name), sidesByPath(commit)
+	for i := range commit.Changes {
+		change := &commit.Changes[i]
+		touched, mixed := whole, false
+		for _, side := range sides[change.Path] {
+			if strings.HasPrefix(side.Hash, name) {
+				touched = true
+			} else if !whole && slices.Contains(side.Material, change.Path) {
+				mixed = mixed || joinNames(skillLines(side.Message)...) != p.Skill
 			}
+		}
+		if touched {
+			addClaim(change, p, model.ByHost, mixed)
 		}
 	}
 	return nil
 }
 
-func byCommit(commits []model.Commit, landings []landing) (groups [][]landing) {
-	if len(landings) == 0 {
-		return nil
-	}
-	of := map[*model.Change]landing{}
-	for _, l := range landings {
-		of[l.change] = l
-	}
+// findCommit returns the first-parent commit that is, or that merged, the named one.
+// An abbreviation that fits two commits names neither.
+func findCommit(commits []model.Commit, name string) *model.Commit {
+	var found []*model.Commit
 	for i := range commits {
-		var group []landing
-		for j := range commits[i].Changes {
-			if l, ok := of[&commits[i].Changes[j]]; ok {
-				group = append(group, l)
+		c := &commits[i]
+		if strings.HasPrefix(c.Hash, name) {
+			found = append(found, c)
+		}
+		for j := range c.Merged {
+			if strings.HasPrefix(c.Merged[j].Hash, name) {
+				found = append(found, c)
 			}
 		}
-		if group != nil {
-			groups = append(groups, group)
-		}
 	}
-	return groups
-}
-
-// touchUp is how many words two people may well mend alike.
-const touchUp = 3
-
-// coincidence reports whether a commit shares with a proposal of so many files
-// only what anyone might have done, such as mending one of its typos.
-func coincidence(landings []landing, files int) bool {
-	words, exact := 0, 0
-	for _, l := range landings {
-		if l.own.Material {
-			return false
-		}
-		if words += l.own.Words; l.exact {
-			exact++
-		}
+	if len(found) != 1 {
+		return nil
 	}
-	return words <= touchUp && 2*exact <= files
-}
-
-// candidates returns the changes of a file that may have landed its patch.
-func candidates(life []*model.Change, f *filePatch, p model.Proposal) []*model.Change {
-	// What the patch was made on top of cannot be its landing, however alike. The
-	// file may return to that version, so take its last time before the recording.
-	start := 0
-	for i, c := range life {
-		if f.baseBlob != "" && strings.HasPrefix(c.Blob, f.baseBlob) && (start == 0 || c.Arrived.Before(p.Recorded)) {
-			start = i + 1
-		}
-	}
-	return filter(life[start:], func(c *model.Change) bool {
-		return c.Arrived.Sub(p.Recorded).Abs() <= model.ProposalLife && f.deleted == (c.Blob == "")
-	})
+	return found[0]
 }

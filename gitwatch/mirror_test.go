@@ -63,7 +63,7 @@ func TestMirrorFollowsTheRemote(t *testing.T) {
 		func() { r.Git("commit", "--amend", "--message", "Forced") },
 		func() { r.Git("reset", "--hard", "HEAD~2") },
 		func() { r.Git("branch", "live", "HEAD~1"); s.Branch = "live" },
-		func() { check(t, os.WriteFile(filepath.Join(dir, mirrorBranch.String()), nil, 0o600)) }, // a crash
+		func() { check(t, os.WriteFile(filepath.Join(dir, "refs/heads/published"), nil, 0o600)) }, // a crash
 		func() { check(t, os.RemoveAll(filepath.Join(dir, "objects"))) },
 	} {
 		step()

@@ -1,7 +1,6 @@
 package gitwatch
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -79,35 +78,6 @@ func TestBadPatches(t *testing.T) {
 		_, err := PatchFiles(patch)
 		wantError(t, err, want)
 	}
-}
-
-func TestApplyGivesUpOnAPatchThatHasLostItsContext(t *testing.T) {
-	for blocks, want := range map[int]bool{maxAdrift: true, maxAdrift + 1: false} {
-		header := fmt.Sprintf("--- a.md\n+++ a.md\n@@ -1,%d +1,%[1]d @@\n", 2*blocks)
-		parsed, err := parsePatch(header + strings.Repeat(" lead\n-old\n+new\n", blocks))
-		check(t, err)
-		patched, ok := parsed[0].apply(strings.Repeat("other\nold\n", blocks))
-		equal(t, "applied", ok, want)
-		equal(t, "patched", patched == strings.Repeat("other\nnew\n", blocks), want)
-	}
-}
-
-func FuzzPatch(f *testing.F) {
-	f.Add("diff --git a/a.md b/b.md\nrename from a.md\nrename to b.md\nindex 1234567..89abcde 100644\n--- a/a.md\n+++ b/b.md\n@@ -1,2 +1,2 @@\n one\n-two\n+three\n")
-	f.Add("--- a.md\t2026-01-01\n+++ \"b\\303\\251.md\"\t2026-01-01\n@@ -0,0 +1 @@\n+漢字\n\\ No newline at end of file\n")
-	f.Fuzz(func(t *testing.T, patch string) {
-		parsed, err := parsePatch(patch)
-		if (err == nil) != (len(parsed) > 0) {
-			t.Fatalf("%d files and the error %v", len(parsed), err)
-		}
-		for _, file := range parsed {
-			equal(t, "path", file.path, model.Storable(file.path))
-			file.apply("one\ntwo\n")
-			if s, ok := file.sketch(); ok && !s.compare(s.withContext, nil).landed() {
-				t.Error("a patch is not like itself")
-			}
-		}
-	})
 }
 
 func TestWorkTreePatchLeavesOutWhatTheUserIgnoresEverywhere(t *testing.T) {

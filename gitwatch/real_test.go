@@ -11,6 +11,8 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
+	"afterword/gitwatch/internal/lists"
+	"afterword/gitwatch/internal/objects"
 	"afterword/internal/document"
 	"afterword/internal/model"
 	"afterword/internal/testing/gittest"
@@ -30,13 +32,14 @@ func realRepo(t testing.TB) (Settings, *gittest.Repo) {
 func TestRealListingAgreesWithGit(t *testing.T) {
 	s, git := realRepo(t)
 	repo := open(t, s)
-	listings, _, err := repo.list(t.Context(), nil, repo.branch.tip)
+	commits, _, err := repo.list(nil, repo.branch.Tip)
 	check(t, err)
 	var got []string
-	for _, l := range listings {
-		for _, f := range l.files {
-			got = append(got, f.old.String()+" "+f.new.String()+" "+f.path)
-		}
+	for _, c := range commits {
+		check(t, repo.objects.Diff(c.parentTree, c.TreeHash, func(f objects.FileDiff) error {
+			got = append(got, f.Old.String()+" "+f.New.String()+" "+f.Path)
+			return nil
+		}))
 	}
 	var want []string
 	raw := git.Git("log", "--first-parent", "--reverse", "--raw", "-z", "--no-abbrev", "--no-renames", "--format=", tip(t, repo))
@@ -46,7 +49,7 @@ func TestRealListingAgreesWithGit(t *testing.T) {
 		}
 	}
 	equal(t, "files", got, want)
-	t.Logf("%d commits, %d changed files", len(listings), len(got))
+	t.Logf("%d commits, %d changed files", len(commits), len(got))
 }
 
 func TestRealReadInStepsAgreesWithAColdOne(t *testing.T) {
@@ -76,18 +79,17 @@ func TestRealPullRequests(t *testing.T) {
 	var final, drafts, unmerged replay
 	for i := len(commits) - 1; i > 0; i-- {
 		m := number.FindStringSubmatch(model.Subject(commits[i].Message))
-		documents := filter(commits[i].Changes, func(c model.Change) bool { return document.Is(c.Path) })
+		documents := lists.Filter(commits[i].Changes, func(c model.Change) bool { return document.Is(c.Path) })
 		if m == nil || len(commits[i].Merged) > 0 || len(documents) == 0 {
 			continue
 		}
-		head, err := refs{store: repo.dirs.storage()}.lookup(plumbing.ReferenceName("refs/pull/" + m[1] + "/head"))
-		check(t, err)
-		if !head.exists() {
+		head := strings.TrimSpace(git.Git("for-each-ref", "--format=%(objectname)", "refs/pull/"+m[1]+"/head"))
+		if head == "" {
 			continue
 		}
-		span := commits[i-1].Hash + ".." + head.tip.String()
+		span := commits[i-1].Hash + ".." + head
 		own := strings.Fields(git.Git("rev-list", "--reverse", "--no-merges", span))
-		first, err := repo.objects.commit(parseHash(own[0]))
+		first, err := repo.objects.Commit(plumbing.NewHash(own[0]))
 		check(t, err)
 		proposal := func(revisions string) model.Proposal {
 			patch := git.Git("diff", revisions, "--", "*.md", "*.mdx", "*.rst", "*.txt", "*.html")
@@ -167,8 +169,9 @@ func BenchmarkReal(b *testing.B) {
 		}
 	})
 	opened(b, "list", func(b *testing.B, repo *Repo) {
-		_, _, err := repo.list(b.Context(), nil, repo.branch.tip)
+		commits, _, err := repo.list(nil, repo.branch.Tip)
 		check(b, err)
+		check(b, repo.objects.Each(len(commits), func(r *objects.Reader, i int) error { return commits[i].listFiles(r) }))
 	})
 	opened(b, "idle", func(b *testing.B, repo *Repo) {
 		_, err := repo.Head(farFuture, head)

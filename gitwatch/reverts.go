@@ -1,6 +1,7 @@
 package gitwatch
 
 import (
+	"context"
 	"regexp"
 	"slices"
 	"strings"
@@ -8,7 +9,7 @@ import (
 	"afterword/internal/model"
 )
 
-// revertReach is how many changes back in a file's life a revert is looked for.
+// revertReach is how many changes back in a file's history a revert is looked for.
 const revertReach = 200
 
 var (
@@ -19,10 +20,13 @@ var (
 )
 
 // markReverts sets Reverts in the changes of commits[from:].
-func markReverts(commits []model.Commit, from int) {
+func markReverts(ctx context.Context, commits []model.Commit, from int) error {
 	var commit *model.Commit
 	var own revertTargets
 	for _, s := range steps(commits)[countChanges(commits[:from]):] {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		if s.commit != commit {
 			commit, own = s.commit, revertTargets{}.with(s.commit.Message)
 		}
@@ -38,6 +42,7 @@ func markReverts(commits []model.Commit, from int) {
 			}
 		}
 	}
+	return nil
 }
 
 func (s *step) findEarlier(match func(*step) bool) *step {
@@ -62,7 +67,7 @@ func (s *step) undoes(earlier *step) bool {
 type revertTargets struct{ hashes, subjects []string }
 
 func (t revertTargets) with(message string) revertTargets {
-	for _, match := range revertedHash.FindAllStringSubmatch(message, -1) {
+	for _, match := range revertedHash.FindAllStringSubmatch(message, revertReach) {
 		t.hashes = append(slices.Clip(t.hashes), match[1])
 	}
 	if quoted := quotedSubject(message); quoted != "" {

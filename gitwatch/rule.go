@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"afterword/internal/document"
 )
 
 // A Rule gives a skill the commits that carry no label. With both Author and
@@ -48,5 +50,5 @@ func (r compiledRule) fits(author, message string) bool {
 	if r.author != "" && !strings.EqualFold(r.author, name) && !strings.EqualFold(r.author, address) && !strings.EqualFold(r.author, author) {
 		return false
 	}
-	return r.message == nil || r.message.MatchString(plainLineEnds(message))
+	return r.message == nil || r.message.MatchString(document.UnixLineEnds(message))
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/transport"
 
+	"afterword/gitwatch/internal/mirror"
 	"afterword/internal/model"
 	"afterword/internal/userpath"
 )
@@ -62,15 +63,5 @@ func (s Settings) Location() string {
 	case e.Protocol == "file":
 		return userpath.Resolve(s.Dir, strings.TrimPrefix(s.Repo, "file://"))
 	}
-	return anonymous(e).String()
-}
-
-// anonymous drops an endpoint's credentials. Over HTTP, the user may be a token.
-func anonymous(e *transport.Endpoint) *transport.Endpoint {
-	plain := *e
-	plain.Password = ""
-	if e.Protocol != "ssh" {
-		plain.User = ""
-	}
-	return &plain
+	return mirror.Anonymous(e)
 }

@@ -2,7 +2,7 @@ package gitwatch
 
 import "afterword/internal/model"
 
-// A step is a change in its place in its file's life.
+// A step is a change in its place in its file's history.
 type step struct {
 	*model.Change
 	commit   *model.Commit

@@ -35,6 +35,9 @@ func syntaxOf(file string) syntax { return syntaxes[strings.ToLower(path.Ext(fil
 // Is reports, by its extension, whether a file can be a page or a snippet.
 func Is(path string) bool { return syntaxOf(path) != plain }
 
+// UnixLineEnds returns text with "\n" in place of each "\r\n".
+func UnixLineEnds(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
+
 // A Text is one version of a file. It holds no reference to the file's bytes.
 type Text struct {
 	exists bool

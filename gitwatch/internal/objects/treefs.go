@@ -1,4 +1,4 @@
-package gitwatch
+package objects
 
 import (
 	"bytes"
@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -16,26 +17,38 @@ import (
 	"afterword/internal/model"
 )
 
-const maxLinks = 16 // followed in one path
+const (
+	maxLinks   = 16 // followed in one path
+	usualEntry = 25 // bytes of a tree that count as one entry
+)
 
-// Tree returns the files of a commit; for "", none. Symbolic links are followed
-// while they stay inside it, and submodules are left out.
-func (r *Repo) Tree(commit string) (fs.FS, error) {
-	root, err := r.objects.rootTree(parseHash(commit))
+// FS returns the files of a commit; for the zero hash, none. Symbolic links are followed while they
+// stay inside it, and submodules are left out. Looping links and shared trees can make a walk
+// endless, so it has a budget of its own, and stops the Reader when that is spent.
+func (r *Reader) FS(commit plumbing.Hash) (fs.FS, error) {
+	root, err := r.RootTree(commit)
 	if err != nil {
 		return nil, err
 	}
-	t := &treeFS{objects: r.objects, folders: map[plumbing.Hash][]node{}}
+	t := &treeFS{objects: r, folders: map[plumbing.Hash][]node{}}
 	t.root = node{tree: t, name: ".", mode: fs.ModeDir, hash: root}
 	return t, nil
 }
 
 type treeFS struct {
-	root node
+	root    node
+	visited atomic.Int64 // entries listed or looked up
 
 	mu      sync.Mutex
-	objects *objects
+	objects *Reader
 	folders map[plumbing.Hash][]node // sorted by name
+}
+
+func (t *treeFS) spend(entries int) error {
+	if t.visited.Add(int64(entries)) > maxTreeEntries {
+		return t.objects.Refuse("reading its folders visits over %d files; look for symbolic links that loop", maxTreeEntries)
+	}
+	return t.objects.Err()
 }
 
 func (t *treeFS) Open(name string) (fs.File, error) {
@@ -45,7 +58,9 @@ func (t *treeFS) Open(name string) (fs.File, error) {
 	}
 	file := &openNode{node: n}
 	if n.IsDir() {
-		file.unread, err = t.list(n)
+		if file.unread, err = t.list(n); err == nil {
+			err = t.spend(len(file.unread))
+		}
 	} else {
 		var data []byte
 		data, err = t.read(n)
@@ -70,7 +85,7 @@ func (t *treeFS) find(name string) (node, error) {
 }
 
 func (t *treeFS) resolve(name string, links int) (node, error) {
-	if !fs.ValidPath(name) || links < 0 {
+	if !fs.ValidPath(name) || len(name) > maxPath || links < 0 {
 		return node{}, fs.ErrNotExist
 	}
 	n := t.root
@@ -78,6 +93,9 @@ func (t *treeFS) resolve(name string, links int) (node, error) {
 		return n, nil
 	}
 	parts := strings.Split(name, "/")
+	if err := t.spend(len(parts)); err != nil {
+		return node{}, err
+	}
 	for i, part := range parts {
 		children, err := t.list(n)
 		if err != nil {
@@ -116,6 +134,9 @@ func (t *treeFS) list(folder node) ([]node, error) {
 		if err != nil {
 			return nil, err
 		}
+		if err := t.spend(e.size / usualEntry); err != nil { // long names fill the cache sooner
+			return nil, err
+		}
 		data = data[e.size:]
 		child := node{tree: t, name: model.Storable(string(e.name)), hash: e.hash}
 		switch {
@@ -136,7 +157,7 @@ func (t *treeFS) list(folder node) ([]node, error) {
 func (t *treeFS) read(file node) ([]byte, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.objects.blob(file.hash)
+	return t.objects.Blob(file.hash)
 }
 
 // A node is a file or folder of a tree: both an fs.DirEntry and an fs.FileInfo.
@@ -157,14 +178,14 @@ func (n node) ModTime() time.Time         { return time.Time{} }
 func (n node) Sys() any                   { return nil }
 func (n node) Info() (fs.FileInfo, error) { return n, nil }
 
-// Size is maxBlob for a file that cannot be read.
+// Size is MaxBlob for a file that cannot be read.
 func (n node) Size() int64 {
 	if n.IsDir() {
 		return 0
 	}
 	data, err := n.tree.read(n)
 	if err != nil {
-		return maxBlob
+		return MaxBlob
 	}
 	return int64(len(data))
 }

@@ -1,4 +1,4 @@
-package gitwatch
+package mirror
 
 import (
 	"cmp"
@@ -13,6 +13,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/transport"
 	"github.com/go-git/go-git/v5/plumbing/transport/http"
 	"github.com/go-git/go-git/v5/plumbing/transport/ssh"
+	cryptossh "golang.org/x/crypto/ssh"
 
 	"afterword/internal/model"
 	"afterword/internal/userpath"
@@ -20,29 +21,32 @@ import (
 
 const tokenTimeout = time.Minute
 
+var errNoKey = errors.New("no key was accepted; set ssh_key to a private key that can read it, such as a deploy key")
+
 // A login is what a fetch needs in order to reach a URL.
 type login struct {
 	url     string               // over HTTP, without credentials
-	auth    transport.AuthMethod // nil for none, or for the SSH agent
+	auth    transport.AuthMethod // nil for none
 	secrets []string
 }
 
-func (s Settings) login(ctx context.Context, e *transport.Endpoint) (login, error) {
-	switch e.Protocol {
+func (r Remote) login(ctx context.Context) (login, error) {
+	switch r.Endpoint.Protocol {
 	case "http", "https":
-		return s.httpLogin(ctx, e)
+		return r.httpLogin(ctx)
 	case "ssh":
-		return s.sshLogin(e)
+		return r.sshLogin()
 	}
-	return login{url: s.Location()}, nil
+	return login{url: Anonymous(r.Endpoint)}, nil
 }
 
-func (s Settings) httpLogin(ctx context.Context, e *transport.Endpoint) (login, error) {
-	token, err := s.token(ctx)
+func (r Remote) httpLogin(ctx context.Context) (login, error) {
+	token, err := r.token(ctx)
 	if err != nil {
 		return login{}, err
 	}
-	l := login{url: s.Location()}
+	e := r.Endpoint
+	l := login{url: Anonymous(r.Endpoint)}
 	// GitHub's apps need this user name, and GitLab takes any.
 	user, password := cmp.Or(e.User, "x-access-token"), cmp.Or(token, e.Password)
 	if e.User != "" || password != "" {
@@ -52,28 +56,58 @@ func (s Settings) httpLogin(ctx context.Context, e *transport.Endpoint) (login, 
 	return l, nil
 }
 
-func (s Settings) sshLogin(e *transport.Endpoint) (login, error) {
-	l := login{url: s.Repo, secrets: []string{e.Password}}
-	if s.SSHKey == "" {
+func (r Remote) sshLogin() (login, error) {
+	l := login{url: r.URL, secrets: []string{r.Endpoint.Password}}
+	if r.SSHKey == "" {
+		agent, err := ssh.NewSSHAgentAuth(r.Endpoint.User)
+		if err != nil {
+			return login{}, errNoKey
+		}
+		l.auth = knownHostsAuth{agent}
 		return l, nil
 	}
-	key, err := ssh.NewPublicKeysFromFile(cmp.Or(e.User, "git"), userpath.Resolve(s.Dir, s.SSHKey), "")
+	key, err := ssh.NewPublicKeysFromFile(cmp.Or(r.Endpoint.User, "git"), userpath.Resolve(r.Dir, r.SSHKey), "")
 	if err != nil { // not quoted, in case the setting holds the key itself
 		return login{}, errors.New("ssh_key: not the path of a readable private key without a passphrase")
 	}
-	l.auth = key
+	l.auth = knownHostsAuth{key}
 	return l, nil
 }
 
+// knownHostsAuth has the server asked for a kind of host key that known_hosts holds. OpenSSH
+// records only one, usually ed25519, and a server that is not asked would offer another.
+type knownHostsAuth struct{ ssh.AuthMethod }
+
+// ClientConfig leaves the check of the host key unset. Only then does go-git take
+// both the check and the algorithms from known_hosts.
+func (a knownHostsAuth) ClientConfig() (*cryptossh.ClientConfig, error) {
+	config, err := a.AuthMethod.ClientConfig()
+	if err != nil {
+		return nil, err
+	}
+	config.HostKeyCallback = nil
+	return config, nil
+}
+
+// Anonymous returns an endpoint's URL without credentials. Over HTTP, the user may be a token.
+func Anonymous(e *transport.Endpoint) string {
+	plain := *e
+	plain.Password = ""
+	if e.Protocol != "ssh" {
+		plain.User = ""
+	}
+	return plain.String()
+}
+
 // token returns the token setting, or what token_command prints.
-func (s Settings) token(ctx context.Context) (string, error) {
-	if len(s.TokenCommand) == 0 {
-		return strings.TrimSpace(string(s.Token)), nil
+func (r Remote) token(ctx context.Context) (string, error) {
+	if len(r.TokenCommand) == 0 {
+		return strings.TrimSpace(string(r.Token)), nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, tokenTimeout)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, s.TokenCommand[0], s.TokenCommand[1:]...)
-	cmd.Dir = s.Dir
+	cmd := exec.CommandContext(ctx, r.TokenCommand[0], r.TokenCommand[1:]...)
+	cmd.Dir = r.Dir
 	cmd.WaitDelay = time.Second
 	out, err := cmd.Output()
 	if exit := new(exec.ExitError); err != nil && !errors.As(err, &exit) {

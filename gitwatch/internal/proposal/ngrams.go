@@ -1,20 +1,21 @@
-package gitwatch
+package proposal
 
 import (
 	"iter"
 	"strings"
 	"unicode"
 
+	"afterword/gitwatch/internal/lists"
 	"afterword/internal/document"
 )
 
-// A phrase is a token, or two in a row. Changes are compared by the phrases that
+// An ngram is a token, or two in a row. Changes are compared by the n-grams that
 // they add and remove, which line breaks do not affect and a reworded word
 // affects only nearby.
-type phrase struct{ first, second string }
+type ngram struct{ first, second string }
 
-// phrases counts phrases. As a difference between texts, the removed ones are negative.
-type phrases map[phrase]int
+// ngrams counts n-grams. As a difference between texts, the removed ones are negative.
+type ngrams map[ngram]int
 
 // A tokenizer splits a text into tokens.
 type tokenizer func(text string) iter.Seq[string]
@@ -26,7 +27,7 @@ var tokenizers = []tokenizer{words, strings.FieldsSeq, strings.Lines}
 // words yields a text's words in lower case. In scripts without spaces, each character is one.
 func words(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !isWordRune(r) && !unicode.IsMark(r) }) {
+		for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.Nd, unicode.M) }) {
 			start := 0
 			for i, r := range word {
 				if i > 0 && document.Unspaced(r) {
@@ -43,26 +44,26 @@ func words(text string) iter.Seq[string] {
 	}
 }
 
-// count adds n for each phrase of a text.
-func (p phrases) count(tokens iter.Seq[string], n int) {
+// count adds n for each n-gram of a text.
+func (p ngrams) count(tokens iter.Seq[string], n int) {
 	previous := ""
 	for token := range tokens {
-		p.add(phrase{first: token}, n)
+		p.add(ngram{first: token}, n)
 		if previous != "" {
-			p.add(phrase{previous, token}, n)
+			p.add(ngram{previous, token}, n)
 		}
 		previous = token
 	}
 }
 
-func (p phrases) add(key phrase, n int) {
+func (p ngrams) add(key ngram, n int) {
 	if p[key] += n; p[key] == 0 {
 		delete(p, key)
 	}
 }
 
 // replace counts the change from one text to another.
-func (p phrases) replace(split tokenizer, before, after string) {
+func (p ngrams) replace(split tokenizer, before, after string) {
 	p.count(split(before), -1)
 	p.count(split(after), +1)
 }
@@ -71,7 +72,7 @@ func (p phrases) replace(split tokenizer, before, after string) {
 func changedSpan(before, after string) (string, string) {
 	const context = 10
 	a, b := strings.SplitAfter(before, "\n"), strings.SplitAfter(after, "\n")
-	start, end := commonEnds(a, b)
+	start, end := lists.CommonEnds(a, b)
 	start, end = max(0, start-context), max(0, end-context)
 	return strings.Join(a[start:len(a)-end], ""), strings.Join(b[start:len(b)-end], "")
 }
@@ -89,13 +90,13 @@ func share(part, whole float64) float64 {
 	return part / whole
 }
 
-// A likeness compares a proposed change with one that was made.
-type likeness struct{ added, removed overlap }
+// A similarity compares a proposed change with one that was made.
+type similarity struct{ added, removed overlap }
 
-// compare weighs a phrase by its length and, if it is added, by how new it is to
+// compare weighs an n-gram by its length and, if it is added, by how new it is to
 // the file: two entries of a changelog have much in common, but are not the same.
-func compare(proposed, made, before phrases) (l likeness) {
-	side := func(key phrase, n int) (*overlap, float64) {
+func compare(proposed, made, before ngrams) (l similarity) {
+	side := func(key ngram, n int) (*overlap, float64) {
 		weight := float64(len(key.first) + len(key.second))
 		if n < 0 {
 			return &l.removed, -weight
@@ -116,13 +117,13 @@ func compare(proposed, made, before phrases) (l likeness) {
 
 // recall is the share of the proposal that was made. Removing the same words and
 // writing others is another change, and so is the reverse.
-func (l likeness) recall() float64 {
+func (l similarity) recall() float64 {
 	whole := share(l.added.shared+l.removed.shared, l.added.proposed+l.removed.proposed)
 	return min(l.added.recall(), whole)
 }
 
 // precision is the share of what was made that had been proposed.
-func (l likeness) precision() float64 {
+func (l similarity) precision() float64 {
 	return share(l.added.shared+l.removed.shared, l.added.made+l.removed.made)
 }
 
@@ -136,7 +137,7 @@ const (
 // landed reports whether the change that was made is the proposed one. Among
 // other changes, it must have put the same words in place of the same words; a
 // proposal that only removes is part of any rewrite, so it must stand alone.
-func (l likeness) landed() bool {
+func (l similarity) landed() bool {
 	alone := l.precision() >= reworded
 	if l.added.proposed == 0 {
 		return alone && l.recall() >= nearlyAll

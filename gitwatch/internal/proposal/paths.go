@@ -1,20 +1,25 @@
-package gitwatch
+package proposal
 
 import (
 	"path"
 	"slices"
 	"strings"
 
+	"afterword/gitwatch/internal/objects"
 	"afterword/internal/model"
 )
 
-// lives returns, for each file of a patch, its changes in order, followed through moves.
-func lives(commits []model.Commit, files []*filePatch) [][]*model.Change {
+// fileHistories returns, for each file of a patch, its changes in order, followed through moves.
+func fileHistories(r *objects.Reader, commits []model.Commit, files []*filePatch) ([][]*model.Change, error) {
 	owners := map[string][]int{} // by path in the repository
-	namesakes := namesakes(commits, files)
+	paths := pathsByName(commits, files)
+	pairs := 0
 	for i, f := range files {
-		for _, p := range f.locate(namesakes) {
-			owners[p] = append(owners[p], i)
+		for _, p := range f.locate(paths) {
+			owners[p], pairs = append(owners[p], i), pairs+1
+		}
+		if err := checkPairs(r, pairs); err != nil {
+			return nil, err
 		}
 	}
 	all := make([][]*model.Change, len(files))
@@ -25,15 +30,29 @@ func lives(commits []model.Commit, files []*filePatch) [][]*model.Change {
 				owners[change.Path] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(owners[change.Path], moved))))
 			}
 			for _, owner := range owners[change.Path] {
-				all[owner] = append(all[owner], change)
+				all[owner], pairs = append(all[owner], change), pairs+1
+			}
+			if err := checkPairs(r, pairs); err != nil {
+				return nil, err
 			}
 		}
 	}
-	return all
+	return all, nil
 }
 
-// namesakes returns the paths in history that have the base name of a patch's file, by that name.
-func namesakes(commits []model.Commit, files []*filePatch) map[string]map[string]bool {
+// maxPairs bounds the pairs of a patch's file and a change that may be its own. A
+// bare name, such as index.md, stands for every file of that name.
+const maxPairs = 5_000_000
+
+func checkPairs(r *objects.Reader, pairs int) error {
+	if pairs > maxPairs {
+		return r.Refuse("a proposal's files could be those of over %d changes", maxPairs)
+	}
+	return r.Err()
+}
+
+// pathsByName returns the paths in history that have the base name of a patch's file, by that name.
+func pathsByName(commits []model.Commit, files []*filePatch) map[string]map[string]bool {
 	paths := map[string]map[string]bool{}
 	for _, f := range files {
 		paths[path.Base(f.path)], paths[path.Base(f.oldPath)] = map[string]bool{}, map[string]bool{}
@@ -52,15 +71,15 @@ func namesakes(commits []model.Commit, files []*filePatch) map[string]map[string
 // locate returns the paths in the repository that a patch's file may stand for.
 // A diff made in a subfolder lacks the path's start, and one between two copies
 // has another start, so the paths with the longest common end are taken.
-func (f *filePatch) locate(namesakes map[string]map[string]bool) []string {
+func (f *filePatch) locate(pathsByName map[string]map[string]bool) []string {
 	exact := slices.Compact([]string{f.path, f.oldPath})
-	if namesakes[path.Base(f.path)][f.path] || namesakes[path.Base(f.oldPath)][f.oldPath] || f.created && f.baseBlob != "" {
+	if pathsByName[path.Base(f.path)][f.path] || pathsByName[path.Base(f.oldPath)][f.oldPath] || f.created && f.baseBlob != "" {
 		return exact
 	}
 	var best []string
 	longest := 1
 	for _, name := range exact {
-		for candidate := range namesakes[path.Base(name)] {
+		for candidate := range pathsByName[path.Base(name)] {
 			n := commonEnd(name, candidate)
 			if n > longest {
 				best, longest = nil, n

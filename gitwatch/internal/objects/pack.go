@@ -1,4 +1,4 @@
-package gitwatch
+package objects
 
 import (
 	"bufio"
@@ -10,7 +10,6 @@ import (
 	"os"
 
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 	gitbinary "github.com/go-git/go-git/v5/utils/binary"
 )
@@ -18,6 +17,7 @@ import (
 const (
 	maxDeltaChain = 4095    // git's own limit
 	cacheSize     = 8 << 20 // bytes in each generation of an unpacker's cache; more buys no speed
+	cacheOverhead = 100     // bytes that an object takes in the cache besides its own
 )
 
 var errBadPack = errors.New("malformed pack")
@@ -31,67 +31,64 @@ type rawObject struct {
 // A pack is a file of objects, and its index.
 type pack struct {
 	file  *os.File
-	index *idxfile.MemoryIndex
+	index packIndex
 }
 
-// openPack opens name.idx and name.pack.
-func openPack(name string) (*pack, error) {
-	indexFile, err := os.Open(name + ".idx")
-	if err != nil {
-		return nil, err
-	}
-	defer indexFile.Close()
-	p := &pack{index: idxfile.NewMemoryIndex()}
-	if err := idxfile.NewDecoder(indexFile).Decode(p.index); err != nil {
-		return nil, err
-	}
-	p.file, err = os.Open(name + ".pack")
-	return p, err
+// A packIndex says where in a pack each object starts.
+type packIndex interface {
+	FindOffset(plumbing.Hash) (int64, error)
 }
 
-// A place is where an object starts.
-type place struct {
+// A location is where an object starts.
+type location struct {
 	pack   *pack
 	offset int64
 }
 
 // An unpacker reads objects from packs. go-git's own reader hashes every object
-// again in order to cache it, and takes over twice as long; this one caches by place.
+// again in order to cache it, and takes over twice as long; this one caches by location.
 type unpacker struct {
+	budget   *budget
 	input    bufio.Reader
 	inflater io.ReadCloser
 
-	recent, older map[place]rawObject
+	recent, older map[location]rawObject
 	recentBytes   int
 }
 
-// read returns an object, or errTooLarge if it has limit bytes or more.
-func (u *unpacker) read(at place, limit uint64, depth int) (rawObject, error) {
+// A deltaChain is the deltas that are held in memory while their base is read.
+type deltaChain struct {
+	length int
+	bytes  uint64
+}
+
+// read returns an object, or ErrTooLarge if it has limit bytes or more.
+func (u *unpacker) read(at location, limit uint64, chain deltaChain) (rawObject, error) {
 	obj, ok := u.recent[at]
 	if !ok {
 		if obj, ok = u.older[at]; !ok {
 			var err error
-			if obj, err = u.unpack(at, limit, depth); err != nil {
+			if obj, err = u.unpack(at, limit, chain); err != nil {
 				return obj, err
 			}
 		}
 		u.remember(at, obj)
 	}
 	if uint64(len(obj.data)) >= limit {
-		return rawObject{}, errTooLarge
+		return rawObject{}, ErrTooLarge
 	}
 	return obj, nil
 }
 
-func (u *unpacker) remember(at place, obj rawObject) {
+func (u *unpacker) remember(at location, obj rawObject) {
 	if u.recent == nil || u.recentBytes > cacheSize {
-		u.older, u.recent, u.recentBytes = u.recent, map[place]rawObject{}, 0
+		u.older, u.recent, u.recentBytes = u.recent, map[location]rawObject{}, 0
 	}
 	u.recent[at] = obj
-	u.recentBytes += len(obj.data)
+	u.recentBytes += cacheOverhead + len(obj.data)
 }
 
-func (u *unpacker) unpack(at place, limit uint64, depth int) (rawObject, error) {
+func (u *unpacker) unpack(at location, limit uint64, chain deltaChain) (rawObject, error) {
 	u.input.Reset(io.NewSectionReader(at.pack.file, at.offset, math.MaxInt64-at.offset))
 	header, err := binary.ReadUvarint(&u.input) // the size, with three bits for the kind after its lowest four
 	if err != nil {
@@ -105,19 +102,22 @@ func (u *unpacker) unpack(at place, limit uint64, depth int) (rawObject, error) 
 	baseAt, err := u.baseOf(at, kind)
 	if err != nil {
 		return rawObject{}, err
-	} else if baseAt.offset <= 0 || depth > maxDeltaChain {
+	} else if baseAt.offset <= 0 || chain.length > maxDeltaChain {
 		return rawObject{}, errBadPack
 	}
-	delta, err := u.inflate(size, maxObject)
+	delta, err := u.inflate(size, maxObject-chain.bytes)
 	if err != nil {
 		return rawObject{}, err
 	}
 	_, n := binary.Uvarint(delta) // a delta starts with the sizes of its base and of its result
 	if size, _ = binary.Uvarint(delta[max(n, 0):]); size >= limit {
-		return rawObject{}, errTooLarge
+		return rawObject{}, ErrTooLarge
 	}
-	base, err := u.read(baseAt, maxObject, depth+1)
+	base, err := u.read(baseAt, maxObject, deltaChain{chain.length + 1, chain.bytes + uint64(len(delta))})
 	if err != nil {
+		return rawObject{}, err
+	}
+	if err := u.budget.spendBytes(int64(size)); err != nil {
 		return rawObject{}, err
 	}
 	data, err := packfile.PatchDelta(base.data, delta)
@@ -125,17 +125,17 @@ func (u *unpacker) unpack(at place, limit uint64, depth int) (rawObject, error) 
 }
 
 // baseOf reads which object the delta at the input applies to.
-func (u *unpacker) baseOf(at place, kind plumbing.ObjectType) (place, error) {
+func (u *unpacker) baseOf(at location, kind plumbing.ObjectType) (location, error) {
 	if kind == plumbing.OFSDeltaObject {
 		distance, err := gitbinary.ReadVariableWidthInt(&u.input)
-		return place{at.pack, at.offset - distance}, err
+		return location{at.pack, at.offset - distance}, err
 	}
 	var base plumbing.Hash
 	if _, err := io.ReadFull(&u.input, base[:]); err != nil {
-		return place{}, err
+		return location{}, err
 	}
 	offset, err := at.pack.index.FindOffset(base)
-	return place{at.pack, offset}, err
+	return location{at.pack, offset}, err
 }
 
 func (u *unpacker) inflate(size, limit uint64) (data []byte, err error) {
@@ -153,7 +153,7 @@ func (u *unpacker) inflate(size, limit uint64) (data []byte, err error) {
 // readExactly reads to the end of a compressed stream, since its checksum is there.
 func readExactly(r io.Reader, size, limit uint64) ([]byte, error) {
 	if size >= limit {
-		return nil, errTooLarge
+		return nil, ErrTooLarge
 	}
 	data := make([]byte, size+1)
 	for n := 0; n < len(data); {

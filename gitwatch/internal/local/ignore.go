@@ -1,4 +1,4 @@
-package gitwatch
+package local
 
 import (
 	"cmp"
@@ -17,11 +17,11 @@ func (d gitDirs) ignoredEverywhere() []gitignore.Pattern {
 	userDir := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), "~/.config") + "/git/"
 	userFile := userDir + "ignore"
 	for _, file := range []string{userDir + "config", "~/.gitconfig", filepath.Join(d.common, "config")} {
-		if cfg, err := readConfig(userpath.Resolve(d.workTree, file)); err == nil {
+		if cfg, err := readConfig(userpath.Resolve(d.WorkTree, file)); err == nil {
 			userFile = cmp.Or(cfg.Section("core").Option("excludesFile"), userFile)
 		}
 	}
-	return append(readIgnored(userpath.Resolve(d.workTree, userFile), nil), readIgnored(filepath.Join(d.common, "info", "exclude"), nil)...)
+	return append(readIgnored(userpath.Resolve(d.WorkTree, userFile), nil), readIgnored(filepath.Join(d.common, "info", "exclude"), nil)...)
 }
 
 // readIgnored returns a file's patterns, which apply below folder.

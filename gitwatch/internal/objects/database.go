@@ -1,4 +1,4 @@
-package gitwatch
+package objects
 
 import (
 	"errors"
@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
 	"github.com/go-git/go-git/v5/plumbing/format/objfile"
 
 	"afterword/internal/userpath"
@@ -19,14 +20,14 @@ import (
 // overlooks the packs of `git maintenance`, fails on a pack that is still
 // being written, and reads an alternate's indexes again for every object.
 type database struct {
-	gitDir   string
-	dirs     []string // the repository's objects folder, then its alternates
-	packs    []*pack
-	filtered bool // some pack came from a filtered fetch
-	unpacker unpacker
+	unpacker
+	dirs      []string // the repository's objects folder, then its alternates
+	packs     []*pack
+	indexSize int64 // of all the packs
+	partial   bool  // some pack leaves out large files
 }
 
-// get returns an object's bytes, or errTooLarge if there are limit or more.
+// get returns an object's bytes, or ErrTooLarge if there are limit or more.
 func (d *database) get(kind plumbing.ObjectType, h plumbing.Hash, limit uint64) ([]byte, error) {
 	obj, err := d.find(h, limit)
 	if errors.Is(err, plumbing.ErrObjectNotFound) { // not opened yet, or git has repacked since
@@ -34,16 +35,19 @@ func (d *database) get(kind plumbing.ObjectType, h plumbing.Hash, limit uint64) 
 			obj, err = d.find(h, limit)
 		}
 	}
-	if err == nil && obj.kind != kind {
+	switch {
+	case err != nil:
+		return nil, err
+	case obj.kind != kind:
 		return nil, plumbing.ErrInvalidType
 	}
-	return obj.data, err
+	return obj.data, d.budget.spendBytes(int64(len(obj.data)))
 }
 
 func (d *database) find(h plumbing.Hash, limit uint64) (rawObject, error) {
 	for _, p := range d.packs {
 		if offset, err := p.index.FindOffset(h); err == nil {
-			return d.unpacker.read(place{p, offset}, limit, 0)
+			return d.read(location{p, offset}, limit, deltaChain{})
 		}
 	}
 	name := h.String()
@@ -76,25 +80,49 @@ func readLoose(path string, limit uint64) (rawObject, error) {
 
 // open lists the object folders, and opens the packs that are new.
 func (d *database) open() error {
-	d.dirs = withAlternates(nil, filepath.Join(d.gitDir, "objects"))
+	d.dirs = withAlternates(nil, filepath.Join(d.budget.gitDir, "objects"))
 	for _, dir := range d.dirs {
 		entries, err := os.ReadDir(filepath.Join(dir, "pack"))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 		for _, entry := range entries {
-			d.filtered = d.filtered || strings.HasSuffix(entry.Name(), ".promisor")
+			d.partial = d.partial || strings.HasSuffix(entry.Name(), ".promisor")
 			name, ok := strings.CutSuffix(filepath.Join(dir, "pack", entry.Name()), ".idx")
 			if !ok || slices.ContainsFunc(d.packs, func(p *pack) bool { return p.file.Name() == name+".pack" }) {
 				continue
 			}
-			if p, err := openPack(name); err == nil {
-				d.packs = append(d.packs, p)
-			} else if !errors.Is(err, fs.ErrNotExist) {
+			if err := d.addPack(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
 		}
 	}
+	return nil
+}
+
+// addPack opens name.idx and name.pack.
+func (d *database) addPack(name string) error {
+	indexFile, err := os.Open(name + ".idx")
+	if err != nil {
+		return err
+	}
+	defer indexFile.Close()
+	info, err := indexFile.Stat()
+	if err != nil {
+		return err
+	}
+	if d.indexSize+info.Size() > maxIndexes {
+		return d.budget.Refuse("its pack indexes take over %d MiB", maxIndexes>>20)
+	}
+	index := idxfile.NewMemoryIndex()
+	if err := idxfile.NewDecoder(indexFile).Decode(index); err != nil {
+		return err
+	}
+	file, err := os.Open(name + ".pack")
+	if err != nil {
+		return err
+	}
+	d.packs, d.indexSize = append(d.packs, &pack{file, index}), d.indexSize+info.Size()
 	return nil
 }
 

@@ -1,4 +1,4 @@
-package gitwatch
+package local
 
 import (
 	"cmp"
@@ -7,29 +7,23 @@ import (
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/format/config"
 	"github.com/go-git/go-git/v5/plumbing/storer"
 )
 
-// A branch is the reference that a Repo follows.
-type branch struct {
-	name    string
-	tip     plumbing.Hash // zero if there is no such reference
-	remote  bool          // it is a copy of a remote's branch
-	warning string
+// A Branch is a reference, and where it points.
+type Branch struct {
+	Name    string        // such as "origin/main"
+	Tip     plumbing.Hash // zero if there is no such reference
+	Warning string        // tells of local commits that it lacks
+
+	ref plumbing.ReferenceName
 }
 
-func (b branch) exists() bool { return !b.tip.IsZero() }
+func (b Branch) exists() bool { return !b.Tip.IsZero() }
 
-// refs finds the published branch of a local repository.
-type refs struct {
-	store   storer.ReferenceStorer
-	config  *config.Config
-	objects *objects
-}
-
-// published returns the branch called name or, without one, the default branch.
-func (r refs) published(name string, bare bool) (branch, error) {
+// Published returns the branch called name or, without one, the default branch.
+func (r *Repo) Published(name string) (Branch, error) {
+	bare := r.WorkTree == ""
 	if name != "" {
 		return r.named(name)
 	}
@@ -46,8 +40,8 @@ func (r refs) published(name string, bare bool) (branch, error) {
 			return local, err
 		}
 		if unpushed {
-			remote.warning = fmt.Sprintf("commits on %s count only once they are pushed to %s; "+
-				"to count them now, set `branch: %[1]s`", local.name, remote.name)
+			remote.Warning = fmt.Sprintf("commits on %s count only once they are pushed to %s; "+
+				"to count them now, set `branch: %[1]s`", local.Name, remote.Name)
 		}
 		if b := cmp.Or(remote, local); b.exists() || err != nil {
 			return b, err
@@ -56,12 +50,12 @@ func (r refs) published(name string, bare bool) (branch, error) {
 	if b, err := r.lookup(plumbing.HEAD); b.exists() || err != nil {
 		return b, err
 	}
-	return branch{}, errors.New("it has no commits yet, or no default branch; commit, or set branch")
+	return Branch{}, errors.New("it has no commits yet, or no default branch; commit, or set branch")
 }
 
 // named prefers the remote's copy of a branch, which a fetch keeps fresh,
 // unless the local one continues it.
-func (r refs) named(name string) (branch, error) {
+func (r *Repo) named(name string) (Branch, error) {
 	local, remote, unpushed, err := r.copies(name)
 	if unpushed {
 		return local, err
@@ -77,11 +71,11 @@ func (r refs) named(name string) (branch, error) {
 			return b, err
 		}
 	}
-	return branch{}, fmt.Errorf("it has no branch %q; fetch it, or leave branch out to follow the default one", name)
+	return Branch{}, fmt.Errorf("it has no branch %q; fetch it, or leave branch out to follow the default one", name)
 }
 
 // copies returns the local and the remote copy of a branch, and whether the local one is ahead.
-func (r refs) copies(name string) (local, remote branch, unpushed bool, err error) {
+func (r *Repo) copies(name string) (local, remote Branch, unpushed bool, err error) {
 	if local, err = r.lookup(plumbing.NewBranchReferenceName(name)); err != nil {
 		return local, remote, false, err
 	}
@@ -89,39 +83,39 @@ func (r refs) copies(name string) (local, remote branch, unpushed bool, err erro
 	if tracking := plumbing.NewRemoteReferenceName(from, name); tracking.Validate() == nil {
 		remote, err = r.lookup(tracking)
 	}
-	if err == nil && local.exists() && remote.exists() && local.tip != remote.tip {
-		unpushed, err = r.objects.continues(local.tip, remote.tip)
+	if err == nil && local.exists() && remote.exists() && local.Tip != remote.Tip {
+		unpushed, err = r.continues(local.Tip, remote.Tip)
 	}
 	return local, remote, unpushed, err
 }
 
 // target returns the name of the branch that a symbolic reference points at, or "".
-func (r refs) target(symbolic plumbing.ReferenceName) string {
-	ref, err := r.store.Reference(symbolic)
+func (r *Repo) target(symbolic plumbing.ReferenceName) string {
+	ref, err := r.references().Reference(symbolic)
 	if err != nil {
 		return ""
 	}
 	return strings.TrimPrefix(strings.TrimPrefix(ref.Target().String(), "refs/heads/"), "refs/remotes/origin/")
 }
 
-func (r refs) lookup(name plumbing.ReferenceName) (branch, error) {
-	ref, err := storer.ResolveReference(r.store, name)
+func (r *Repo) lookup(name plumbing.ReferenceName) (Branch, error) {
+	ref, err := storer.ResolveReference(r.references(), name)
 	if errors.Is(err, plumbing.ErrReferenceNotFound) {
-		return branch{}, nil
+		return Branch{}, nil
 	} else if err != nil {
-		return branch{}, fmt.Errorf("reading %s: %w", name, err)
+		return Branch{}, fmt.Errorf("reading %s: %w", name, err)
 	}
 	short := strings.TrimPrefix(strings.TrimPrefix(name.String(), "refs/heads/"), "refs/remotes/")
-	return branch{name: short, tip: ref.Hash(), remote: name.IsRemote()}, nil
+	return Branch{Name: short, Tip: ref.Hash(), ref: name}, nil
 }
 
 // continues reports whether base is among the first parents of tip.
-func (o *objects) continues(tip, base plumbing.Hash) (bool, error) {
-	oldest, err := o.commit(base)
+func (r *Repo) continues(tip, base plumbing.Hash) (bool, error) {
+	oldest, err := r.Objects.Commit(base)
 	if err != nil {
 		return false, err
 	}
-	for c, err := range o.firstParents(tip) {
+	for c, err := range r.Objects.FirstParents(tip) {
 		if err != nil || c.Committer.When.Before(oldest.Committer.When) {
 			return false, err
 		}

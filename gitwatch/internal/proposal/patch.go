@@ -1,4 +1,4 @@
-package gitwatch
+package proposal
 
 import (
 	"cmp"
@@ -12,13 +12,15 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"afterword/internal/document"
 	"afterword/internal/model"
 )
 
 // MaxPatch is the size of the largest patch, in bytes.
 const MaxPatch = 16 << 20
 
-var errPatchTooLarge = fmt.Errorf("the patch is over %d MiB; propose it in parts, without images or built files", MaxPatch>>20)
+// ErrPatchTooLarge is returned for a patch of over MaxPatch bytes.
+var ErrPatchTooLarge = fmt.Errorf("the patch is over %d MiB; propose it in parts, without images or built files", MaxPatch>>20)
 
 // A filePatch is what a proposal does to one file.
 type filePatch struct {
@@ -28,8 +30,8 @@ type filePatch struct {
 	hunks            [][]gitdiff.Line
 }
 
-// PatchFiles checks a unified diff, and lists its files.
-func PatchFiles(patch string) ([]string, error) {
+// Files checks a unified diff, and lists its files.
+func Files(patch string) ([]string, error) {
 	files, err := parsePatch(patch)
 	var names []string
 	for _, f := range files {
@@ -42,16 +44,14 @@ func PatchFiles(patch string) ([]string, error) {
 // PowerShell writes UTF-16.
 func patchText(patch string) (string, error) {
 	if len(patch) > MaxPatch {
-		return "", errPatchTooLarge
+		return "", ErrPatchTooLarge
 	}
 	text, _, err := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), patch)
 	if err != nil {
 		return "", fmt.Errorf("reading the patch: %w", err)
 	}
-	return model.Storable(strings.TrimSuffix(plainLineEnds(text), "\n") + "\n"), nil
+	return model.Storable(strings.TrimSuffix(document.UnixLineEnds(text), "\n") + "\n"), nil
 }
-
-func plainLineEnds(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
 // parsePatch returns each file once, though a series of commits may change it often.
 func parsePatch(patch string) ([]*filePatch, error) {
@@ -143,20 +143,20 @@ func sides(hunk []gitdiff.Line) (before, after string) {
 	return old.String(), now.String()
 }
 
-// maxAdrift is how many blocks may have lost the lines before them. Each costs a search of the whole file.
-const maxAdrift = 200
+// maxFuzzy is how many blocks may have lost the lines before them. Each costs a search of the whole file.
+const maxFuzzy = 200
 
 // apply makes the patch's changes wherever their lines now stand in text.
 func (f *filePatch) apply(text string) (patched string, ok bool) {
 	var done strings.Builder
-	adrift := 0
+	fuzzy := 0
 	for _, b := range f.blocks() {
 		head, rest, found := strings.Cut(text, b.lead+b.removed)
 		if found {
 			head += b.lead
 		} else {
-			adrift++
-			if head, rest, found = strings.Cut(text, b.removed); !found || b.removed == "" || adrift > maxAdrift {
+			fuzzy++
+			if head, rest, found = strings.Cut(text, b.removed); !found || b.removed == "" || fuzzy > maxFuzzy {
 				return "", false
 			}
 		}

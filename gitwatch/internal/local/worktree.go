@@ -1,9 +1,8 @@
-package gitwatch
+package local
 
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -16,46 +15,36 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 	"github.com/rogpeppe/go-internal/diff"
 
+	"afterword/gitwatch/internal/lists"
+	"afterword/gitwatch/internal/objects"
+	"afterword/gitwatch/internal/proposal"
 	"afterword/internal/document"
-	"afterword/internal/model"
 )
 
-// WorkTreePatch returns the uncommitted changes of the checkout that holds dir,
-// staged or not, to documents and the files that they include. New files count
-// unless they are ignored. Other files may hold secrets, and are left out.
-func WorkTreePatch(dir string) (string, error) {
-	patch, err := workTreePatch(dir)
-	if err != nil {
-		return "", fmt.Errorf("checkout %s: %w", dir, err)
-	}
-	return patch, nil
-}
-
-func workTreePatch(dir string) (string, error) {
-	dirs, err := findGitDirs(dir)
-	if err != nil {
-		return "", err
-	} else if dirs.workTree == "" {
+// Uncommitted returns, as a patch, the checkout's changes, staged or not, to documents and the
+// files that they include. New files count unless they are ignored. Other files may hold
+// secrets, and are left out.
+func (r *Repo) Uncommitted() (string, error) {
+	if r.WorkTree == "" {
 		return "", errors.New("it is bare, so it has no uncommitted changes; give a patch")
 	}
-	w := workTree{dirs: dirs, objects: newObjects(dirs.common), files: map[string]plumbing.Hash{}, included: includedNames{}}
-	defer w.objects.close()
+	w := workTree{Repo: r, files: map[string]plumbing.Hash{}, included: document.Included{}}
 	if err := w.listCommitted(); err != nil {
 		return "", err
 	}
-	if err := w.listPresent(nil, dirs.ignoredEverywhere()); err != nil {
+	if err := w.listPresent(nil, r.ignoredEverywhere()); err != nil {
 		return "", err
 	}
 	paths := slices.Sorted(maps.Keys(w.files))
 	var patch strings.Builder
-	for _, wanted := range []func(string) bool{document.Is, w.included.hasOther} {
-		for _, path := range filter(paths, wanted) {
+	for _, wanted := range []func(string) bool{document.Is, w.included.Has} {
+		for _, path := range lists.Filter(paths, wanted) {
 			text, err := w.diff(path)
 			if err != nil {
 				return "", err
 			}
-			if patch.WriteString(text); patch.Len() > MaxPatch {
-				return "", errPatchTooLarge
+			if patch.WriteString(text); patch.Len() > proposal.MaxPatch {
+				return "", proposal.ErrPatchTooLarge
 			}
 		}
 	}
@@ -68,34 +57,29 @@ func workTreePatch(dir string) (string, error) {
 // A workTree compares a checkout's files with its HEAD. It reads no index, since
 // go-git cannot read sparse or split ones.
 type workTree struct {
-	dirs     gitDirs
-	objects  *objects
+	*Repo
 	files    map[string]plumbing.Hash // the committed blob, or zero for a new file
-	included includedNames
+	included document.Included
 }
 
 func (w *workTree) listCommitted() error {
-	if _, err := w.dirs.config(); err != nil {
-		return err
-	}
-	head, err := refs{store: w.dirs.storage()}.lookup(plumbing.HEAD)
+	head, err := w.lookup(plumbing.HEAD)
 	if err != nil {
 		return err
 	}
-	root, err := w.objects.rootTree(head.tip)
+	root, err := w.Objects.RootTree(head.Tip)
 	if err != nil {
 		return err
 	}
-	files, err := w.objects.diffTrees(plumbing.ZeroHash, root)
-	for _, f := range files {
-		w.files[f.path] = f.new
-	}
-	return err
+	return w.Objects.Diff(plumbing.ZeroHash, root, func(f objects.FileDiff) error {
+		w.files[f.Path] = f.New
+		return w.Objects.Retain(len(f.Path))
+	})
 }
 
 // listPresent adds the new files under folder, a path in parts.
 func (w *workTree) listPresent(folder []string, ignored []gitignore.Pattern) error {
-	dir := filepath.Join(w.dirs.workTree, filepath.Join(folder...))
+	dir := filepath.Join(w.WorkTree, filepath.Join(folder...))
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrPermission) || len(folder) > 0 && exists(filepath.Join(dir, ".git")) {
 		return nil // not the user's, or another repository's
@@ -121,23 +105,23 @@ func (w *workTree) listPresent(folder []string, ignored []gitignore.Pattern) err
 
 // diff returns one file's patch, or "" if it is unchanged or not text.
 func (w *workTree) diff(path string) (string, error) {
-	file, base := filepath.Join(w.dirs.workTree, filepath.FromSlash(path)), w.files[path]
+	file, base := filepath.Join(w.WorkTree, filepath.FromSlash(path)), w.files[path]
 	var after []byte
 	if info, err := os.Lstat(file); err != nil {
 		if w.sparse() { // absent rather than deleted
 			return "", nil
 		}
-	} else if !info.Mode().IsRegular() || info.Size() >= maxBlob {
+	} else if !info.Mode().IsRegular() || info.Size() >= objects.MaxBlob {
 		return "", nil
 	} else if after, err = os.ReadFile(file); err != nil {
 		return "", err
 	}
-	w.included.add([]model.Change{{Path: path, Document: document.Parse(path, after).Document()}})
+	w.included.Add(path, document.Parse(path, after).Document().Includes)
 	if after != nil && plumbing.ComputeHash(plumbing.BlobObject, after) == base {
 		return "", nil
 	}
-	before, err := w.objects.blob(base)
-	if errors.Is(err, errTooLarge) || bytes.IndexByte(before, 0) >= 0 || bytes.IndexByte(after, 0) >= 0 {
+	before, err := w.Objects.Blob(base)
+	if errors.Is(err, objects.ErrTooLarge) || bytes.IndexByte(before, 0) >= 0 || bytes.IndexByte(after, 0) >= 0 {
 		return "", nil
 	} else if err != nil {
 		return "", err
@@ -146,13 +130,13 @@ func (w *workTree) diff(path string) (string, error) {
 }
 
 func (w *workTree) sparse() bool {
-	return exists(filepath.Join(w.dirs.private, "info", "sparse-checkout"))
+	return exists(filepath.Join(w.private, "info", "sparse-checkout"))
 }
 
 // unifiedDiff writes git's form of a patch. Line ends are left out of it, since
 // a checkout on Windows has its own.
 func unifiedDiff(path string, base plumbing.Hash, before, after []byte) (string, error) {
-	text := diff.Diff("a", []byte(plainLineEnds(string(before))), "b", []byte(plainLineEnds(string(after))))
+	text := diff.Diff("a", []byte(document.UnixLineEnds(string(before))), "b", []byte(document.UnixLineEnds(string(after))))
 	files, _, err := gitdiff.Parse(bytes.NewReader(text))
 	if err != nil || len(files) == 0 {
 		return "", err

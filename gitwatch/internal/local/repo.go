@@ -1,7 +1,10 @@
-package gitwatch
+// Package local reads a checkout or a bare repository on disk: its settings, its
+// published branch and its uncommitted changes. It never writes to one.
+package local
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,39 +16,50 @@ import (
 	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/plumbing/format/config"
+	"github.com/go-git/go-git/v5/plumbing/storer"
 	"github.com/go-git/go-git/v5/storage/filesystem"
 	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
 
+	"afterword/gitwatch/internal/objects"
 	"afterword/internal/userpath"
 )
 
+// A Repo is a repository on disk.
+type Repo struct {
+	gitDirs
+	Objects *objects.Reader
+	config  *config.Config
+}
+
 // gitDirs are the folders of one repository.
 type gitDirs struct {
-	workTree string // empty if bare
+	WorkTree string // empty if bare
 	private  string // holds HEAD and the index
 	common   string // holds objects, branches and config; differs from private in a linked work tree
 }
 
-// openLocal does without git.PlainOpen, which refuses harmless extensions and
-// settings, and opens shallow and partial clones that it cannot read.
-func openLocal(path, branch string) (*Repo, error) {
+// Open opens the repository that is at path, or that holds it. The caller closes its Objects.
+// It does without git.PlainOpen, which refuses harmless extensions and settings.
+func Open(ctx context.Context, path string) (*Repo, error) {
 	dirs, err := findGitDirs(path)
 	if err != nil {
 		return nil, err
 	}
-	cfg, err := dirs.config()
+	cfg, err := readConfig(filepath.Join(dirs.common, "config"))
 	if err != nil {
 		return nil, err
 	}
-	if err := dirs.checkWhole(cfg); err != nil {
-		return nil, err
+	for _, option := range cfg.Section("extensions").Options {
+		if err := checkExtension(strings.ToLower(option.Key), strings.ToLower(option.Value)); err != nil {
+			return nil, err
+		}
 	}
-	r := &Repo{dirs: dirs, objects: newObjects(dirs.common)}
-	r.origin = cfg.Section("remote").Subsection("origin").Option("url")
-	if r.branch, err = (refs{dirs.storage(), cfg, r.objects}).published(branch, dirs.workTree == ""); err != nil {
-		return nil, errors.Join(err, r.Close())
-	}
-	return r, nil
+	return &Repo{dirs, objects.Open(ctx, dirs.common), cfg}, nil
+}
+
+// RemoteURL returns a remote's URL, which may hold credentials, or "" if it has none.
+func (r *Repo) RemoteURL(remote string) string {
+	return r.config.Section("remote").Subsection(remote).Option("url")
 }
 
 // findGitDirs finds the repository that is at path, or that holds it.
@@ -91,23 +105,10 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func (d gitDirs) storage() *filesystem.Storage {
+// references returns go-git's storage, which is used for branches alone.
+func (d gitDirs) references() storer.ReferenceStorer {
 	files := dotgit.NewRepositoryFilesystem(osfs.New(d.private), osfs.New(d.common))
-	return filesystem.NewStorage(files, cache.NewObjectLRU(cacheSize))
-}
-
-// config reads the repository's settings, and refuses formats that go-git would misread.
-func (d gitDirs) config() (*config.Config, error) {
-	cfg, err := readConfig(filepath.Join(d.common, "config"))
-	if err != nil {
-		return nil, err
-	}
-	for _, option := range cfg.Section("extensions").Options {
-		if err := checkExtension(strings.ToLower(option.Key), strings.ToLower(option.Value)); err != nil {
-			return nil, err
-		}
-	}
-	return cfg, nil
+	return filesystem.NewStorage(files, cache.NewObjectLRU(0))
 }
 
 // readConfig reads a file of git's settings. One that is missing sets nothing.
@@ -123,6 +124,7 @@ func readConfig(file string) (*config.Config, error) {
 	return cfg, nil
 }
 
+// checkExtension refuses the formats that would be misread.
 func checkExtension(key, value string) error {
 	switch key {
 	case "noop", "noop-v1", "worktreeconfig", "relativeworktrees", "preciousobjects", "compatobjectformat", "partialclone":
@@ -142,16 +144,16 @@ func checkExtension(key, value string) error {
 	return nil
 }
 
-// checkWhole refuses a clone that lacks part of the history.
-func (d gitDirs) checkWhole(cfg *config.Config) error {
-	if info, err := os.Stat(filepath.Join(d.common, "shallow")); err == nil && info.Size() > 0 {
+// CheckComplete refuses a clone that lacks part of the history.
+func (r *Repo) CheckComplete() error {
+	if info, err := os.Stat(filepath.Join(r.common, "shallow")); err == nil && info.Size() > 0 {
 		return errors.New("it is a shallow clone, so earlier changes are missing; " +
 			"run `git fetch --unshallow`, or in GitHub Actions give actions/checkout `fetch-depth: 0`")
 	}
-	for _, remote := range cfg.Section("remote").Subsections {
+	for _, remote := range r.config.Section("remote").Subsections {
 		filter := remote.Option("partialclonefilter")
 		limit, _ := strconv.Atoi(strings.TrimPrefix(filter, "blob:limit=")) // 0 for other filters
-		if filter != "" && limit < maxBlob {
+		if filter != "" && limit < objects.MaxBlob {
 			return fmt.Errorf("it is a partial clone (%s), so earlier versions of files are missing; "+
 				"clone it without --filter, or set repo to the URL", filter)
 		}

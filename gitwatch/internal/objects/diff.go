@@ -1,20 +1,13 @@
-package gitwatch
+package objects
 
 import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"afterword/internal/model"
-)
-
-// Limits of one commit's diff, far above any real tree.
-const (
-	maxDepth   = 256
-	maxEntries = 2_000_000
 )
 
 var errBadTree = errors.New("malformed tree")
@@ -64,33 +57,34 @@ func (e entry) byteAt(i int) byte {
 	return 0
 }
 
-// A fileDiff is a file that differs between two trees.
-type fileDiff struct {
-	path     string
-	oldPath  string        // set by pairMoves
-	old, new plumbing.Hash // zero where the file is absent
-	link     bool          // it is now a symbolic link
+// A FileDiff is a file that differs between two trees.
+type FileDiff struct {
+	Path     string
+	OldPath  string        // set where a rename was detected
+	Old, New plumbing.Hash // zero where the file is absent
+	Link     bool          // it is now a symbolic link
 }
 
-// diffTrees lists the files whose content differs between two trees, in git's order.
-func (o *objects) diffTrees(before, after plumbing.Hash) ([]fileDiff, error) {
-	w := treeWalk{objects: o}
-	err := w.folder("", before, after, 0)
-	return w.files, err
+// Origin returns the path that the file had before.
+func (f FileDiff) Origin() string { return cmp.Or(f.OldPath, f.Path) }
+
+// Diff calls visit for each file whose content differs between two trees, in git's order.
+// It keeps none of them, since a commit may change millions.
+func (r *Reader) Diff(before, after plumbing.Hash, visit func(FileDiff) error) error {
+	w := treeWalk{objects: r, visit: visit}
+	return cmp.Or(w.folder("", before, after), r.spendEntries(w.entries))
 }
 
 // A treeWalk steps through two trees side by side, on their raw bytes. Building
 // go-git's trees and diffing those takes fifteen times as long.
 type treeWalk struct {
-	objects *objects
-	files   []fileDiff
+	objects *Reader
+	visit   func(FileDiff) error
 	entries int
+	held    int // bytes of the trees that enclose the current one
 }
 
-func (w *treeWalk) folder(dir string, beforeHash, afterHash plumbing.Hash, depth int) error {
-	if depth > maxDepth || w.entries > maxEntries {
-		return fmt.Errorf("a commit changes over %d files, or folders over %d deep", maxEntries, maxDepth)
-	}
+func (w *treeWalk) folder(dir string, beforeHash, afterHash plumbing.Hash) error {
 	after, err := w.objects.tree(afterHash)
 	if err != nil {
 		return err
@@ -98,6 +92,10 @@ func (w *treeWalk) folder(dir string, beforeHash, afterHash plumbing.Hash, depth
 	before, err := w.objects.tree(beforeHash)
 	if err != nil {
 		return err
+	}
+	defer func(outer int) { w.held = outer }(w.held)
+	if w.held += len(before) + len(after); w.held > 2*maxObject {
+		return w.objects.Refuse("the listings of the folders on one path take over %d MiB", maxObject>>20)
 	}
 	for len(before) > 0 || len(after) > 0 {
 		old, err := firstEntry(before)
@@ -118,7 +116,7 @@ func (w *treeWalk) folder(dir string, beforeHash, afterHash plumbing.Hash, depth
 			old = entry{}
 		}
 		before, after = before[old.size:], after[now.size:]
-		if err := w.differ(dir, old, now, depth); err != nil {
+		if err := w.differ(dir, old, now); err != nil {
 			return err
 		}
 	}
@@ -126,18 +124,20 @@ func (w *treeWalk) folder(dir string, beforeHash, afterHash plumbing.Hash, depth
 }
 
 // differ records two entries of one name. Either may be absent.
-func (w *treeWalk) differ(dir string, old, now entry, depth int) error {
-	w.entries++
+func (w *treeWalk) differ(dir string, old, now entry) error {
 	name := now.name
 	if now.size == 0 {
 		name = old.name
 	}
+	if w.entries++; w.entries > maxDiffEntries || len(dir)+len(name) > maxPath {
+		return w.objects.Refuse("a commit changes over %d files, or a path of over %d bytes", maxDiffEntries, maxPath)
+	}
 	path := dir + model.Storable(string(name))
 	if old.isDir() || now.isDir() {
-		return w.folder(path+"/", old.hash, now.hash, depth+1)
+		return w.folder(path+"/", old.hash, now.hash)
 	}
 	if old.blob() != now.blob() {
-		w.files = append(w.files, fileDiff{path: path, old: old.blob(), new: now.blob(), link: now.isLink()})
+		return w.visit(FileDiff{Path: path, Old: old.blob(), New: now.blob(), Link: now.isLink()})
 	}
 	return nil
 }
