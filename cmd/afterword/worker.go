@@ -19,7 +19,10 @@ import (
 
 const (
 	readTimeout = 30 * time.Second
-	stopTimeout = 10 * time.Second
+	// writeTimeout is longer than an API call may wait and work. It frees the slot of a caller who does not read.
+	writeTimeout = 90 * time.Second
+	stopTimeout  = 10 * time.Second
+	maxHeader    = 64 << 10
 )
 
 func (a *app) workerCommand() *cobra.Command {
@@ -85,7 +88,7 @@ func (a *app) logPass(result jobs.Result, err error) {
 
 // serve answers requests until ctx ends, and then lets those under way finish.
 func serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	server := &http.Server{Handler: handler, ReadTimeout: readTimeout}
+	server := &http.Server{Handler: handler, ReadTimeout: readTimeout, WriteTimeout: writeTimeout, MaxHeaderBytes: maxHeader}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"context"
 	"crypto/sha256"
 	"crypto/subtle"
 	"encoding/json"
@@ -27,7 +28,7 @@ func Serve(mux *http.ServeMux, service query.Service, tokens []config.APIToken) 
 	if len(tokens) == 0 {
 		return
 	}
-	s := server{service, tokens}
+	s := server{service: service, tokens: tokens, questions: newLimiter(), uploads: newLimiter()}
 	mux.Handle("GET /v1/impact", handle(s, getImpact))
 	mux.Handle("GET /v1/skills", handle(s, getSkills))
 	mux.Handle("POST /v1/proposals", handle(s, postProposal))
@@ -78,36 +79,56 @@ func readBody[Request any](r *http.Request) (request Request, err error) {
 type server struct {
 	service query.Service
 	tokens  []config.APIToken
+	// Uploads have slots of their own, so that no slow question keeps a skill from recording its patch.
+	questions, uploads *limiter
 }
 
 // handle checks the token before anything is read, and writes the operation's reply or error as JSON.
 func handle[Reply any](s server, operation func(caller, *http.Request) (Reply, error)) http.Handler {
 	return http.MaxBytesHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var reply Reply
-		c, err := s.authorize(r)
-		if err == nil {
-			reply, err = operation(c, r)
-		}
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
+		err := s.admit(r, func(c caller, r *http.Request) error {
+			reply, err := operation(c, r)
+			if err == nil {
+				_ = json.NewEncoder(w).Encode(reply) // it fails only if the caller has gone
+			}
+			return err
+		})
 		if err != nil {
 			s.fail(w, r, err)
-			return
 		}
-		_ = json.NewEncoder(w).Encode(reply) // it fails only if the caller has gone
 	}), maxBody)
 }
 
+// admit calls answer if the request has a valid token, once its turn has come. A question
+// waits behind others about its site. An upload, whose site is in its body, waits behind its token's.
+func (s server) admit(r *http.Request, answer func(caller, *http.Request) error) error {
+	token, err := s.authorize(r)
+	if err != nil {
+		return err
+	}
+	c, limit, key := caller{s.service, token.Sites}, s.uploads, string(token.Token)
+	if r.Method != http.MethodPost {
+		sites, err := c.scope(r.URL.Query().Get("site"))
+		if err != nil {
+			return err
+		}
+		limit, key = s.questions, strings.Join(sites, "\n")
+	}
+	return limit.run(r.Context(), key, func(ctx context.Context) error { return answer(c, r.WithContext(ctx)) })
+}
+
 // authorize compares digests, so that the time taken tells nothing of a token or its length.
-func (s server) authorize(r *http.Request) (caller, error) {
+func (s server) authorize(r *http.Request) (config.APIToken, error) {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	given := sha256.Sum256([]byte(token))
 	for _, t := range s.tokens {
 		if want := sha256.Sum256([]byte(t.Token)); subtle.ConstantTimeCompare(given[:], want[:]) == 1 && strings.EqualFold(scheme, "Bearer") {
-			return caller{s.service, t.Sites}, nil
+			return t, nil
 		}
 	}
-	return caller{}, errNoToken
+	return config.APIToken{}, errNoToken
 }
 
 func (s server) fail(w http.ResponseWriter, r *http.Request, err error) {
@@ -115,6 +136,8 @@ func (s server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	switch status {
 	case http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", "Bearer")
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		w.Header().Set("Retry-After", strconv.Itoa(int(maxWait.Seconds())))
 	case http.StatusInternalServerError: // its text is about this machine, not the request
 		s.service.Runner.Log.Error().Err(err).Str("call", r.Pattern).Msg("an API call failed")
 		message = "the worker could not answer; its log says why"
@@ -130,6 +153,10 @@ func statusOf(err error) int {
 	switch {
 	case tooLarge:
 		return http.StatusRequestEntityTooLarge
+	case errors.Is(err, errTooMany):
+		return http.StatusTooManyRequests
+	case errors.Is(err, errBusy), errors.Is(err, errTooSlow):
+		return http.StatusServiceUnavailable
 	case errors.Is(err, errNoToken):
 		return http.StatusUnauthorized
 	case errors.Is(err, errForbidden):
