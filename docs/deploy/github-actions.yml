@@ -1,6 +1,7 @@
 # Copy this to .github/workflows/afterword.yml in the docs repository, beside its afterword.yaml.
 # Set the variable AFTERWORD_SOURCE to the owner/name of your copy of afterword's source and,
 # if that is private, the secret AFTERWORD_SOURCE_TOKEN to a token that can read it.
+# Set the secret AFTERWORD_STATE_KEY to the output of `openssl rand -base64 32`, and keep a copy.
 name: afterword
 
 on:
@@ -9,7 +10,7 @@ on:
   workflow_dispatch:
 
 permissions:
-  contents: read
+  contents: write # for the state, which is kept at refs/afterword/state
 
 # Two runs that began from one saved state would both post.
 concurrency:
@@ -18,10 +19,13 @@ concurrency:
 
 jobs:
   pass:
-    # Another branch would have a saved state of its own.
+    # Another branch's checkout would look like a rewritten history.
     if: github.event_name == 'schedule' || github.ref_name == github.event.repository.default_branch
     runs-on: ubuntu-latest
     timeout-minutes: 60
+    defaults:
+      run:
+        shell: bash # which stops at any failure in a pipe
     steps:
       - uses: actions/checkout@v5
         with:
@@ -44,14 +48,31 @@ jobs:
       - name: Build afterword
         run: go build -C source -o "$RUNNER_TEMP/afterword" ./cmd/afterword
 
-      # A cache cannot be rewritten, so each run saves a new one and restores the newest.
+      # A ref lasts, where a cache or an artifact expires. This one is no branch, so clones do not
+      # fetch it and nothing deploys it. Whoever can read the repository can read it, so it is encrypted.
       - name: Restore the state
         id: state
-        uses: actions/cache/restore@v5
-        with:
-          path: state
-          key: afterword-state-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: afterword-state-
+        run: |
+          : "${STATE_KEY:?set the secret AFTERWORD_STATE_KEY}"
+          mkdir -p state
+          git init -q saved
+          cd saved
+          git config user.name afterword
+          git config user.email afterword@users.noreply.github.com
+          git config credential.helper '!echo username=x-access-token; echo "password=$TOKEN"; :'
+          git remote add origin "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
+          git fetch -q origin '+refs/afterword/*:refs/afterword/*'
+          if git show-ref -q --verify refs/afterword/state; then
+            git restore --source refs/afterword/state .
+            cat part-* | openssl enc -d -aes-256-cbc -pbkdf2 -pass env:STATE_KEY | tar -xz -C ../state
+            rm part-*
+          fi
+          # A pass whose state cannot be saved would post the same again tomorrow.
+          git commit -q --allow-empty -m "afterword's state"
+          git push -q --dry-run --force origin HEAD:refs/afterword/state
+        env:
+          STATE_KEY: ${{ secrets.AFTERWORD_STATE_KEY }}
+          TOKEN: ${{ github.token }}
 
       - name: Run a pass
         timeout-minutes: 40 # within the job's, so that the state is still saved
@@ -60,10 +81,19 @@ jobs:
         env: # each ${NAME} in afterword.yaml
           SLACK_WEBHOOK: ${{ secrets.SLACK_WEBHOOK }}
 
-      # A run that fails may still have posted.
+      # A run that fails may still have posted. The commit replaces the last one, so the repository does not grow.
       - name: Save the state
         if: always() && steps.state.outcome == 'success'
-        uses: actions/cache/save@v5
-        with:
-          path: state
-          key: ${{ steps.state.outputs.cache-primary-key }}
+        run: |
+          cd saved
+          tar -cz -C ../state . | openssl enc -aes-256-cbc -pbkdf2 -pass env:STATE_KEY | split -b 45M - part-
+          git add .
+          git commit -q --amend --no-edit
+          for wait in 0 10 60; do
+            sleep $wait
+            git push -q --force origin HEAD:refs/afterword/state && exit
+          done
+          exit 1
+        env:
+          STATE_KEY: ${{ secrets.AFTERWORD_STATE_KEY }}
+          TOKEN: ${{ github.token }}

@@ -1,0 +1,152 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+
+	"afterword/internal/testing/gittest"
+	"afterword/internal/testing/sitetest"
+)
+
+// A workflowStep is the part of a GitHub Actions step that the example uses.
+type workflowStep struct {
+	Name, ID, If, Run string
+	Env               map[string]string
+}
+
+// An actionsRunner runs the example workflow's commands, with a git server on loopback in GitHub's place.
+type actionsRunner struct {
+	t         *testing.T
+	steps     []workflowStep
+	origin    *gittest.Repo
+	server    string
+	workspace string
+	temp      string
+	values    map[string]string // of the workflow's expressions
+	readOnly  atomic.Bool
+}
+
+func newActionsRunner(t *testing.T, origin *gittest.Repo) *actionsRunner {
+	text, err := os.ReadFile("../../docs/deploy/github-actions.yml")
+	must(t, err)
+	var workflow struct {
+		Jobs map[string]struct{ Steps []workflowStep }
+	}
+	must(t, yaml.Unmarshal(text, &workflow))
+	r := &actionsRunner{t: t, steps: workflow.Jobs["pass"].Steps, origin: origin, workspace: t.TempDir(), temp: t.TempDir(),
+		values: map[string]string{"${{ github.token }}": "job-token", "${{ secrets.AFTERWORD_STATE_KEY }}": "the key"}}
+	origin.Git("config", "http.receivepack", "true")
+	git := gitHost(t, origin)
+	r.server = listen(t, http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		switch _, token, _ := request.BasicAuth(); {
+		case token != "job-token":
+			w.Header().Set("WWW-Authenticate", "Basic")
+			w.WriteHeader(http.StatusUnauthorized)
+		case r.readOnly.Load() && strings.Contains(request.RequestURI, "receive-pack"):
+			w.WriteHeader(http.StatusForbidden)
+		default:
+			git.ServeHTTP(w, request)
+		}
+	}))
+	r.checkOut()
+	return r
+}
+
+// checkOut does the work of actions/checkout, in an empty workspace.
+func (r *actionsRunner) checkOut() {
+	must(r.t, os.RemoveAll(r.workspace))
+	r.origin.Git("clone", "--quiet", r.origin.Dir, filepath.Join(r.workspace, "site"))
+	source, err := filepath.Abs("../..")
+	must(r.t, err)
+	must(r.t, os.Symlink(source, filepath.Join(r.workspace, "source")))
+}
+
+// wantJob runs the job, checks which step failed ("" for none), and leaves nothing on the runner.
+func (r *actionsRunner) wantJob(failure string) {
+	r.t.Helper()
+	var failed, log string
+	succeeded := map[string]bool{}
+	for _, step := range r.steps {
+		due := failed == ""
+		if step.If != "" {
+			if step.If != "always() && steps.state.outcome == 'success'" {
+				r.t.Fatalf("this test cannot evaluate %q", step.If)
+			}
+			due = succeeded["state"]
+		}
+		if step.Run == "" || !due {
+			continue
+		}
+		out, err := r.command(step).CombinedOutput()
+		if succeeded[step.ID], log = err == nil, log+string(out); err != nil {
+			failed += step.Name
+		}
+	}
+	if failed != failure {
+		r.t.Fatalf("want a failure of %q; got one of %q:\n%s", failure, failed, log)
+	}
+	r.checkOut()
+}
+
+func (r *actionsRunner) command(step workflowStep) *exec.Cmd {
+	cmd := exec.CommandContext(r.t.Context(), "bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step.Run)
+	cmd.Dir = r.workspace
+	cmd.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_TERMINAL_PROMPT=0",
+		"RUNNER_TEMP="+r.temp, "GITHUB_SERVER_URL="+r.server, "GITHUB_REPOSITORY=docs")
+	for name, expression := range step.Env {
+		cmd.Env = append(cmd.Env, name+"="+r.values[expression])
+	}
+	return cmd
+}
+
+func TestTheActionsExampleKeepsItsStateWithNoCache(t *testing.T) {
+	t.Parallel()
+	site, sh, _ := winningSite(t)
+	site.Repo.Commit("Add afterword", gittest.Files{"afterword.yaml": fmt.Sprintf(
+		`sites: [{name: docs, repo: ., traffic: %q, notify: [{webhook: {url: "${SLACK_WEBHOOK}", secret: %q}}]}]`,
+		filepath.Join(site.Dir, "traffic.csv"), sitetest.Secret)})
+	r := newActionsRunner(t, site.Repo)
+	r.values["${{ secrets.SLACK_WEBHOOK }}"] = site.Hook.URL
+
+	// The job reads the real clock, by which the edit would be history. So it starts from an earlier pass's database.
+	sh.dir = r.workspace
+	sh.with("SLACK_WEBHOOK="+site.Hook.URL).run("run", "--config", "site/afterword.yaml", "--db", "state/afterword.db", "--now", sitetest.Date(89))
+	site.Hook.Answer(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) })
+	r.wantJob("Run a pass")
+	site.Hook.Answer(nil)
+
+	saved := site.Repo.Git("rev-parse", "refs/afterword/state")
+	for _, key := range []string{"", "another key"} {
+		r.values["${{ secrets.AFTERWORD_STATE_KEY }}"] = key
+		r.wantJob("Restore the state")
+	}
+	r.values["${{ secrets.AFTERWORD_STATE_KEY }}"] = "the key"
+	r.readOnly.Store(true)
+	r.wantJob("Restore the state")
+	r.readOnly.Store(false)
+	if site.Repo.Git("rev-parse", "refs/afterword/state") != saved || len(site.Hook.Posts()) != 1 {
+		t.Error("a job that could not keep the state changed it, or posted")
+	}
+
+	r.wantJob("")
+	r.wantJob("")
+	if posts := site.Hook.Posts(); len(posts) != 2 || posts[0].ID != posts[1].ID {
+		t.Errorf("want one failed attempt and one success; got %+v", posts)
+	}
+	if commits := site.Repo.Git("rev-list", "--count", "refs/afterword/state"); commits != "1\n" {
+		t.Errorf("the state has %s commits", commits)
+	}
+	if state := site.Repo.Git("show", "refs/afterword/state:part-aa"); !strings.HasPrefix(state, "Salted__") {
+		t.Errorf("the state is not encrypted: it starts with %.16q", state)
+	}
+}
