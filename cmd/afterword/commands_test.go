@@ -143,9 +143,9 @@ func TestInitCheckBackfill(t *testing.T) {
 	site.Repo.Author = "tidy[bot] <bot@example.com>"
 	site.Edit(120, "Tidy", 0, 5)
 	sh := newShell(t, site.Repo.Dir)
-	wantText(t, sh.run("init", "--date-order", "dmy", "--traffic", filepath.Join(site.Dir, "traffic.csv")), "30 published", "Skill: ")
+	wantText(t, sh.run("init", "--date-order", "dmy", "--columns", "page=Page,date=Date", "--traffic", filepath.Join(site.Dir, "traffic.csv")), "30 published", "Skill: ")
 	written, _ := os.ReadFile(filepath.Join(sh.dir, "afterword.yaml"))
-	wantText(t, string(written), `{author: "tidy[bot]", skill: "tidy"}`, `date_order: "dmy"`)
+	wantText(t, string(written), `{author: "tidy[bot]", skill: "tidy"}`, `date_order: "dmy", columns: {date: "Date", page: "Page"}}`)
 	wantText(t, sh.run("check"), "100% of the visits")
 	wantText(t, sh.run("backfill"), "1 improved")
 	if o := sh.try("init"); o.code != exitFailure {
@@ -243,6 +243,16 @@ func TestAFlagSettlesAnAmbiguousFile(t *testing.T) {
 	wantText(t, sh.try(append(measure, "--host", "a.example.com")...).stderr, "date_order")
 	wantText(t, sh.try(append(measure, "--date-order", "dmy")...).stderr, "host")
 	wantText(t, sh.run(append(measure, "--date-order", "dmy", "--host", "a.example.com")...), "ends on 2026-04-03")
+}
+
+func TestAFlagNamesColumns(t *testing.T) {
+	t.Parallel()
+	site := sitetest.New(t)
+	site.Write("t.csv", "Tag;Seite;Besuche;Absprünge, gesamt\n03.04.2026;/x;9;1\n")
+	sh, measure := newShell(t, site.Dir), strings.Fields("measure --traffic t.csv --landed 2026-05-01 --page /x")
+	wantText(t, sh.try(measure...).stderr, "--columns")
+	wantText(t, sh.try(append(measure, "--columns", "seite=page")...).stderr, `no role is called "seite"`)
+	wantText(t, sh.run(append(measure, "--columns", "date=Tag,page=Seite,visits=Besuche", "--columns", "bounces=Absprünge, gesamt")...), "ends on 2026-04-03")
 }
 
 func TestReadingBeforeAnyPass(t *testing.T) {

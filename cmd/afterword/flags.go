@@ -21,6 +21,7 @@ type flags struct {
 	repo, traffic, branch, root string
 	host, dateOrder             string
 	prefix                      optionalFlag
+	columns                     map[string]string
 }
 
 func (f *flags) withConfig(cmd *cobra.Command) *cobra.Command {
@@ -51,11 +52,20 @@ func (f *flags) withTraffic(cmd *cobra.Command, when string) *cobra.Command {
 	set.StringVar(&f.traffic, "traffic", "", when+"the traffic `file` or glob")
 	set.StringVar(&f.host, "host", "", when+"the `host` to count, if the file has several (traffic.host)")
 	set.StringVar(&f.dateOrder, "date-order", "", when+"`dmy` or mdy, if the file's dates could be either (traffic.date_order)")
+	set.StringToStringVar(&f.columns, "columns", nil, when+"the file's headers by `role`, such as page=Seite,visits=Besuche (traffic.columns)")
 	return cmd
 }
 
-func (f *flags) trafficFile() traffic.Settings {
-	return traffic.Settings{File: f.traffic, Host: f.host, DateOrder: export.DateOrder(f.dateOrder)}
+func (f *flags) trafficFile() (traffic.Settings, error) {
+	columns, err := export.ParseColumns(f.columns)
+	if err != nil {
+		return traffic.Settings{}, usagef("--columns: %w", err)
+	}
+	source := traffic.Settings{File: f.traffic, Host: f.host, Columns: columns, DateOrder: export.DateOrder(f.dateOrder)}
+	if err := source.Validate(); err != nil {
+		return traffic.Settings{}, usageError{err}
+	}
+	return source, nil
 }
 
 func (f *flags) withJSON(cmd *cobra.Command) *cobra.Command {
@@ -74,7 +84,7 @@ func (f *flags) withAll(cmd *cobra.Command) *cobra.Command {
 }
 
 func (f *flags) describesSite() bool {
-	return cmp.Or(f.repo, f.traffic, f.branch, f.root, f.host, f.dateOrder) != "" || f.prefix.set
+	return cmp.Or(f.repo, f.traffic, f.branch, f.root, f.host, f.dateOrder) != "" || f.prefix.set || len(f.columns) > 0
 }
 
 // loadConfig reads the config file, or makes one site of the flags.
@@ -97,6 +107,9 @@ func (f *flags) flagConfig() (config.Config, error) {
 		"traffic.file": f.traffic, "traffic.host": f.host, "traffic.date_order": f.dateOrder}
 	if f.prefix.set {
 		settings["pages.prefix"] = f.prefix.value
+	}
+	for role, header := range f.columns {
+		settings["traffic.columns."+role] = header
 	}
 	c, err := config.ForSite(settings)
 	if err == nil && f.traffic == "" { // only a pass needs it

@@ -58,10 +58,11 @@ func (a *app) measureCommand() *cobra.Command {
 
 // readTraffic reads a file for a command that has no site, and says which day is the first invisible one.
 func (a *app) readTraffic(ctx context.Context, zone *time.Location) (model.Traffic, model.Day, error) {
-	source, now := a.trafficFile(), a.now.Or(a.clock(), zone)
-	if err := source.Validate(); err != nil {
-		return model.Traffic{}, 0, usageError{err}
+	source, err := a.trafficFile()
+	if err != nil {
+		return model.Traffic{}, 0, err
 	}
+	now := a.now.Or(a.clock(), zone)
 	batch, err := traffic.Read(ctx, source, traffic.Request{Now: now, Zone: zone})
 	for _, warning := range batch.Warnings {
 		a.log.Warn().Msg(warning)

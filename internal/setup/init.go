@@ -34,6 +34,7 @@ var configTemplate = template.Must(template.New("config").Funcs(template.FuncMap
 type Draft struct {
 	Name, Repo, Branch, Traffic, Root string
 	Host, DateOrder                   string
+	Columns                           map[string]string
 	Prefix                            *string
 	Layout                            string // as detected
 	DetectedRoot                      string
@@ -56,7 +57,7 @@ func NewDraft(ctx context.Context, site config.Site, dir, scratch string, now ti
 	}
 	return Draft{
 		Name: site.Name, Repo: repo, Branch: site.Git.Branch, Traffic: relative(dir, cmp.Or(site.Traffic.File, filepath.Join(dir, "traffic.csv"))),
-		Host: site.Traffic.Host, DateOrder: string(site.Traffic.DateOrder),
+		Host: site.Traffic.Host, DateOrder: string(site.Traffic.DateOrder), Columns: site.Traffic.Columns.ByName(),
 		Root: site.Pages.Root, Prefix: site.Pages.Prefix, Layout: in.layout.String(), DetectedRoot: in.layout.Root(),
 		Pages: len(in.published()), Skills: len(in.catalog), Labelled: in.labelled(), Bots: in.bots(),
 	}, nil

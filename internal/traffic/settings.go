@@ -108,7 +108,7 @@ func (s Settings) services() map[string]service.Service {
 func (s Settings) columns() export.Columns {
 	c := s.Columns
 	if s.Rate != (Rate{}) {
-		c.Bounces, c.BounceRate, c.Engaged = s.Rate.Count, s.Rate.Share, ""
+		c.Bounces, c.BounceRate, c.Engaged, c.EngagementRate, c.PageCount = s.Rate.Count, s.Rate.Share, "", "", ""
 	}
 	return c
 }

@@ -2,20 +2,42 @@ package export
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
 
-// cures say how to make the right export, where a header shows whose stock download this is.
-var cures = map[Format]string{
-	plausible: "This is Plausible's dashboard download: use the full export, under Site settings, Imports & Exports, or set traffic.plausible",
-	ga4:       "This is a GA4 report: under Explore, make a free-form table with the rows Date and Landing page and the values Sessions and Engaged sessions, and download that, or set traffic.ga4",
-	matomo:    "This is a Matomo download: export Behaviour, Entry pages with Flatten report on, period=day and a range of dates, or set traffic.matomo",
+// A nearMiss is the line that looks most like a header, in a file that has no complete one.
+type nearMiss struct {
+	layout
+	line      int
+	separator rune
+
+	rows, dated int // below it, and those of them that hold a date
 }
 
-// resemblance ranks lines by how much they look like the header that was meant.
+// consider keeps a line if it looks more like the header that was meant.
+func (m *nearMiss) consider(l layout, line int, separator rune) {
+	if l.resemblance() > m.resemblance() {
+		*m = nearMiss{layout: l, line: line, separator: separator}
+	}
+}
+
+// toolDate matches a day as analytics tools write it, or as a spreadsheet saves that again.
+var toolDate = regexp.MustCompile(`^(20\d\d[01]\d[0-3]\d|\d{1,4}[-/.]\d\d?[-/.]\d{1,4})\b`)
+
+func (m *nearMiss) noteRow(cells []string) {
+	m.rows++
+	if slices.ContainsFunc(cells, toolDate.MatchString) {
+		m.dated++
+	}
+}
+
 func (l *layout) resemblance() int {
 	const perRole = 1000 // outweighs any width
+	if len(l.header) == 0 || strings.HasPrefix(l.header[0], "# ") {
+		return 0
+	}
 	score := 0
 	if len(l.header) > 1 {
 		score = min(len(l.header), perRole-1)
@@ -28,31 +50,27 @@ func (l *layout) resemblance() int {
 	return score
 }
 
-// advice says what an incomplete header lacks, and how to get it.
-func (l *layout) advice() error {
-	if len(l.unmet) > 0 {
-		return fmt.Errorf("no column %s, which the settings name, among %s", quote(l.unmet[0]), l.listHeader())
+// advice says what the header lacks, and how to get it. The rows tell a report that has no dates,
+// which no setting can mend, from one whose headers are only in another language.
+func (m *nearMiss) advice() error {
+	problem := strings.Join(m.lacks(), " and ")
+	isTranslated := m.dated > 0 && !m.has(visits, moment)
+	switch period := m.find(periodHeaders...); {
+	case period > 0 && !m.has(date):
+		return fmt.Errorf("the rows are by %s, and not by day: %s", quote(m.header[period-1]), cureForPeriods)
+	case m.cure != "" && m.rows > 0 && m.dated == 0 && !m.has(date, moment) && (len(m.unmet) > 0 || !m.has(page, visits)):
+		return fmt.Errorf("no date column: each row is the sum of a whole period. %s", m.cure)
+	case len(m.unmet) > 0:
+		return fmt.Errorf("no column %s, which the settings name, among %s", quote(m.unmet[0]), m.listHeader())
+	case m.cure != "" && !isTranslated:
+		return fmt.Errorf("%s. %s", problem, m.cure)
+	case m.kind == sessions:
+		return fmt.Errorf("%s among %s. The rows are sessions, so a file needs date, page and either page_count or bounces; %s", problem, m.listHeader(), cureForHeaders)
 	}
-	var lacks []string
-	if !l.has(date, moment) {
-		lacks = append(lacks, "no date column")
-	}
-	if !l.has(page) {
-		lacks = append(lacks, "no entry page column")
-	}
-	if !l.isViews() && !l.has(visits) {
-		lacks = append(lacks, "no visits or visitor id column")
-	}
-	if l.has(visits) && !l.has(outcomes...) {
-		lacks = append(lacks, "no bounces column")
-	}
-	problem := strings.Join(lacks, " and ")
-	if cure, ok := cures[l.format()]; ok {
-		return fmt.Errorf("%s. %s", problem, cure)
-	}
-	return fmt.Errorf("%s among %s. A file needs date, page, visits and bounces, or else time, page and a visitor id; "+
-		"traffic.columns names headers that are called something else", problem, l.listHeader())
+	return fmt.Errorf("%s among %s. A file needs date, page, visits and bounces, or else time, page and a visitor id; %s", problem, m.listHeader(), cureForHeaders)
 }
+
+const cureForHeaders = "traffic.columns, or --columns ROLE=HEADER, names headers that are called something else"
 
 func (l *layout) listHeader() string {
 	const shown = 12

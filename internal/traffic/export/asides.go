@@ -26,7 +26,7 @@ func (t *table) fits(row []string) error {
 
 // takeHeader starts a new table if the row is a header, as where exports were joined end to end.
 func (t *table) takeHeader(row []string) bool {
-	l := recognise(row, t.columns)
+	l := recognise(row, t.firstLine, t.columns)
 	if !l.isComplete() || l.checkRepeats() != nil {
 		return false
 	}
@@ -35,18 +35,25 @@ func (t *table) takeHeader(row []string) bool {
 }
 
 // isAside reports whether a row that could not be read is one that people and tools put around
-// their data: a blank, a comment, a code fence, a total, or another table of a GA4 download.
+// their data: a blank, a comment, a code fence, a total, or another table of a Google download.
 func (t *table) isAside(row []string) bool {
 	switch {
 	case isComment(row):
 		t.afterComment = true
 	case t.foreign || isBlank(row...) || strings.HasPrefix(row[0], "```"):
-	case t.afterComment && len(row) > 1 && !slices.ContainsFunc(row, startsWithDigit) && !t.layout.hasPath(row):
+	case t.isTotal(row):
+	case (t.afterComment || t.layout.moreTables) && t.isHeading(row):
 		t.foreign = true
 	default:
-		return t.isTotal(row)
+		return false
 	}
 	return true
+}
+
+// isHeading reports whether a row is several cells of words alone, as another table's header is.
+func (t *table) isHeading(row []string) bool {
+	first := slices.IndexFunc(row, func(cell string) bool { return !isBlank(cell) })
+	return !isBlank(row[first+1:]...) && !slices.ContainsFunc(row, startsWithDigit) && !t.layout.hasPath(row)
 }
 
 // isComment does not take a row that starts with #N/A, or with an id such as #12, for one.
@@ -54,18 +61,22 @@ func isComment(row []string) bool {
 	return strings.HasPrefix(row[0], "#") && (strings.HasPrefix(row[0], "# ") || isBlank(row[1:]...))
 }
 
-// isTotal knows a row of totals by its label, or by its having neither a date nor a page.
+// isTotal knows a row of totals by its label, or in any language by its having counts but neither a date nor a page.
 func (t *table) isTotal(row []string) bool {
 	l := &t.layout
 	if slices.ContainsFunc(row, isTotalLabel) {
 		return !startsWithDigit(l.cell(row, date)) || !l.hasPath(row)
 	}
-	return len(row) >= l.needed && isBlank(l.cell(row, date), l.cell(row, moment), l.cell(row, page))
+	undated := !strings.ContainsAny(l.cell(row, date)+l.cell(row, moment), "0123456789")
+	return len(row) >= l.needed && undated && isBlank(l.cell(row, page)) && slices.ContainsFunc(row, startsWithDigit)
 }
 
 func (l *layout) hasPath(row []string) bool { return strings.Contains(l.cell(row, page), "/") }
 
-var totalLabels = []string{"total", "totals", "grand total", "subtotal", "gesamt", "summe", "итого", "всего"}
+var totalLabels = []string{
+	"total", "totals", "grand total", "subtotal", "gesamt", "gesamtsumme", "gesamtergebnis", "insgesamt", "summe", "totaal", "totale",
+	"total général", "total general", "total geral", "итого", "всего", "合計", "総計", "总计",
+}
 
 func isTotalLabel(cell string) bool {
 	return slices.Contains(totalLabels, strings.ToLower(strings.Trim(cell, " :")))

@@ -34,7 +34,6 @@ func TestDateOrder(t *testing.T) {
 		sample{"settled by a later month", unsure + "03/13/2026,/a,1,1\n", "03-04 /a 5 1, 03-13 /a 1 1"},
 		sample{"both ways", unsure + "13/04/2026,/a,1,1\n04/14/2026,/a,1,1\n", "error: line 4: \"04/14/2026\" in column \"date\" is not a date in the order of the others (dmy)"},
 		sample{"no such day", plain + "2026-02-30,/a,5,1\n", "error: is not a date such as"},
-		sample{"a month", plain + "202603,/a,5,1\n", "error: is not a date such as"},
 		sample{"a placeholder", plain + "0001-01-01,/a,5,1\n", "error: outside the years"},
 	)
 	check(t, Options{DateOrder: MonthFirst}, sample{"settled by the user", unsure, "03-04 /a 5 1"})

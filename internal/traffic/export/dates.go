@@ -92,6 +92,9 @@ func (d *dates) learn(cell string) (time.Time, error) {
 			}
 		}
 	}
+	if periodCell.MatchString(cell) {
+		return time.Time{}, errPeriod
+	}
 	if needsOrder.MatchString(cell) {
 		return time.Time{}, errors.New("is not a date in the order of the others (" + string(d.table.order) + ")")
 	}

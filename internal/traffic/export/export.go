@@ -1,8 +1,9 @@
 // Package export reads traffic files as analytics tools and spreadsheets save them: daily counts
-// by entry page, or raw page views, which it turns into visits.
+// by entry page, sessions, or raw page views.
 package export
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"time"
 
+	"afterword/internal/model"
 	"afterword/internal/traffic/tally"
 )
 
@@ -32,19 +34,22 @@ type reader struct {
 	cancelled func() error
 	limits    limits
 	tally     *tally.Tally
-	views     *views
+	views     *tally.Views // nil unless the files hold page views
+	allDays   dayRows      // that have daily counts
 
+	tool       *tool
 	format     Format
 	formatFrom string // the first file
 	rows       int    // of all kinds, against the limit
 	used       int    // rows that gave a count or a view
 	anonymous  int    // page views with no id
+	notViews   int    // other events, and robots' views
 	timed      bool   // some page view has a time of day
 }
 
 // Read adds files of one format, which may overlap, to a tally. An error names the file and line.
 func Read(ctx context.Context, paths []string, o Options, t *tally.Tally) (Summary, error) {
-	r := reader{Options: o, cancelled: ctx.Err, limits: defaultLimits, tally: t}
+	r := newReader(ctx, o, defaultLimits, t)
 	for _, path := range paths {
 		if err := r.readFile(path); err != nil {
 			return Summary{}, err
@@ -53,12 +58,18 @@ func Read(ctx context.Context, paths []string, o Options, t *tally.Tally) (Summa
 	return r.finish()
 }
 
+func newReader(ctx context.Context, o Options, l limits, t *tally.Tally) *reader {
+	return &reader{Options: o, cancelled: ctx.Err, limits: l, tally: t, allDays: dayRows{}}
+}
+
 // finish turns any page views into visits, now that all of them are known.
 func (r *reader) finish() (Summary, error) {
 	summary := Summary{Format: r.format}
 	switch {
 	case r.used == 0 && r.anonymous > 0:
 		return Summary{}, fmt.Errorf("%s: no page view has a visit or visitor id", r.formatFrom)
+	case r.used == 0 && r.notViews > 0:
+		return Summary{}, fmt.Errorf(`%s: all %d rows are other events or robots': a page view's event is "pageview", false or blank`, r.formatFrom, r.notViews)
 	case r.used == 0:
 		return Summary{}, fmt.Errorf("%s: no visits or page views below the header", r.formatFrom)
 	case r.views != nil && !r.timed:
@@ -66,11 +77,31 @@ func (r *reader) finish() (Summary, error) {
 	case r.anonymous > 0:
 		summary.Warnings = []string{fmt.Sprintf("left out the page views that have no visit or visitor id (%d of %d)", r.anonymous, r.anonymous+r.used)}
 	}
-	if r.views == nil {
-		return summary, nil
+	if r.tool.mergesHosts {
+		r.tally.MergeHosts()
 	}
-	// Umami's visits are kept as it made them, so that its export agrees with its database.
-	return summary, r.views.count(r.tally, r.Zone, r.format != umami)
+	if err := cmp.Or(r.allDays.checkDaily(), r.countVisits()); err != nil {
+		return Summary{}, fmt.Errorf("%s: %w", r.formatFrom, err)
+	}
+	return summary, nil
+}
+
+// countVisits refuses views that the ids do not join, since every page would then always bounce.
+func (r *reader) countVisits() error {
+	const enough = 500 // visits, to be sure that some reader would have gone on
+	if r.views == nil {
+		return nil
+	}
+	var total, bounced int64
+	err := r.views.Count(r.Zone, func(day model.Day, page tally.Page, visits, bounces int64) error {
+		total, bounced = total+visits, bounced+bounces
+		return r.tally.Add(day, page, visits, bounces)
+	})
+	if err == nil && total >= enough && bounced == total {
+		return fmt.Errorf("none of the %d visits has a second page view. %s", total, cmp.Or(r.tool.noJoin,
+			"If each row is a session, name the column of its pages as page_count; "+cureForHeaders))
+	}
+	return err
 }
 
 func (r *reader) readFile(path string) error {
@@ -107,7 +138,7 @@ func (r *reader) readText(text text) error {
 	defer t.close()
 	t.order = r.DateOrder
 	for range maxTables {
-		if err := r.checkFormat(text.name, t.layout.format()); err != nil {
+		if err := r.checkFormat(text.name, &t.layout); err != nil {
 			return err
 		}
 		if more, err := r.readTable(t); err != nil || !more {
@@ -117,9 +148,10 @@ func (r *reader) readText(text text) error {
 	return t.at(fmt.Errorf("the header comes over %d times: remove the repeats", maxTables))
 }
 
-func (r *reader) checkFormat(name string, format Format) error {
+func (r *reader) checkFormat(name string, l *layout) error {
+	format := l.formatName()
 	if r.format == "" {
-		r.format, r.formatFrom = format, name
+		r.tool, r.format, r.formatFrom = l.tool, format, name
 	}
 	if format != r.format {
 		return fmt.Errorf("it holds %s, but %s holds %s: sources differ in what they call a bounce, so name the files of only one", format, r.formatFrom, r.format)
@@ -129,12 +161,11 @@ func (r *reader) checkFormat(name string, format Format) error {
 
 // readTable reads one export's rows. It reports whether another's header follows in the same file.
 func (r *reader) readTable(t *table) (more bool, err error) {
-	add := r.startExport(t)
-	before := r.used
+	add, end := r.startExport(t)
 	for {
 		row, err := t.next()
 		if errors.Is(err, io.EOF) {
-			return false, r.endExport(r.used - before)
+			return false, end()
 		}
 		if err != nil {
 			return false, err
@@ -149,7 +180,7 @@ func (r *reader) readTable(t *table) (more bool, err error) {
 		case err == nil:
 			t.afterComment = false
 		case t.takeHeader(row):
-			return true, r.endExport(r.used - before)
+			return true, end()
 		case !t.isAside(row):
 			return false, t.at(err)
 		}
@@ -163,23 +194,16 @@ func (r *reader) countRow() error {
 	return r.cancelled()
 }
 
-// startExport returns the function that takes the table's rows.
-func (r *reader) startExport(t *table) func(row []string) error {
-	if !t.layout.isViews() {
+// startExport returns the functions that take the table's rows, and that check it once it has ended.
+func (r *reader) startExport(t *table) (add func(row []string) error, end func() error) {
+	if t.layout.kind != pageViews {
 		r.tally.NextExport()
-		return newDailyRows(r, t).add
+		rows := newCountRows(r, t)
+		return rows.add, rows.end
 	}
 	if r.views == nil {
-		r.views = newViews()
+		r.views = tally.NewViews()
 	}
-	r.views.nextExport()
-	return newViewRows(r, t).add
-}
-
-func (r *reader) endExport(rows int) error {
-	const ga4DownloadRows = 100_000
-	if r.format == ga4 && rows == ga4DownloadRows {
-		return errors.New("it has exactly the 100,000 rows at which GA4 cuts a download short: export fewer days a file, and name the files with a glob")
-	}
-	return r.tally.CheckDoubled()
+	r.views.NextExport()
+	return newViewRows(r, t).add, func() error { return nil }
 }

@@ -117,7 +117,7 @@ func TestNamedColumns(t *testing.T) {
 var smallLimits = limits{rows: 100, textBytes: 8 << 20, rowBytes: 1 << 20}
 
 func readSmall(ctx context.Context, content string) (*tally.Tally, error) {
-	r := reader{Options: Options{Zone: time.UTC}, cancelled: ctx.Err, limits: smallLimits, tally: tally.New()}
+	r := newReader(ctx, Options{Zone: time.UTC}, smallLimits, tally.New())
 	if err := r.readContent("t.csv", io.NewSectionReader(strings.NewReader(content), 0, int64(len(content)))); err != nil {
 		return nil, err
 	}

@@ -1,63 +1,105 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 )
 
-// A layout says which column of a table has which role.
+// A layout says what a table's rows are, and which column has which role.
 type layout struct {
+	*tool
+	kind   kind
 	header []string
 	keys   []string
-	column [roles]int // counted from 1; 0 if there is none
-	needed int        // cells that a row must have
-	unmet  []string   // named in Columns, but not in the header
+	column [roles]int  // counted from 1; 0 if there is none
+	named  [roles]bool // by the user
+	needed int         // cells that a row must have
+	unmet  []string    // named by the user, but not in the header
 }
 
-func recognise(header []string, c Columns) layout {
+// recognise reads a line as a header. The file's first line may tell whose export it is.
+func recognise(header []string, firstLine string, c Columns) layout {
 	for len(header) > 0 && isBlank(header[len(header)-1]) {
 		header = header[:len(header)-1]
 	}
-	l := layout{header: slices.Clone(header)}
+	var l layout
 	for _, h := range header {
-		l.keys = append(l.keys, key(h))
+		l.header, l.keys = append(l.header, strings.TrimSpace(h)), append(l.keys, key(h))
 	}
-	for r, name := range c.byRole() {
-		switch {
-		case name != "":
-			if l.column[r] = l.find(key(name)); l.column[r] == 0 {
-				l.unmet = append(l.unmet, name)
-			}
-		case !c.namesOutcome() || !slices.Contains(outcomes, role(r)):
-			l.column[r] = l.find(headers[r]...)
-		}
-	}
-	l.dropMisleading(c)
+	l.tool = findTool(firstLine, l.keys)
+	l.takeNamed(c)
+	l.takeUsual()
+	l.kind = l.findKind()
 	l.dropUnused()
 	return l
 }
 
-// dropMisleading forgets the columns that, beside the others, do not mean what their names suggest.
-func (l *layout) dropMisleading(c Columns) {
-	if c.namesOutcome() { // the user wants that column, so the table is not one of page views
-		l.column[visit], l.column[visitor] = 0, 0
+func (l *layout) takeNamed(c Columns) {
+	for r, name := range c.byRole() {
+		if name == "" {
+			continue
+		}
+		// The exact spelling comes first, since "Bounces" and "Bounces %" have one key.
+		exact := 1 + slices.IndexFunc(l.header, func(h string) bool { return strings.EqualFold(h, name) })
+		if l.column[r], l.named[r] = cmp.Or(exact, l.find(key(name))), true; l.column[r] == 0 {
+			l.unmet = append(l.unmet, name)
+		}
 	}
-	if c.Visitor == "" && l.has(visit) && l.column[visitor] == l.find("userid", "user") {
-		l.column[visitor] = 0 // it may change in mid-visit, at signing in
+}
+
+// takeUsual gives the other roles their columns by the usual headers, unless that would overrule the user.
+func (l *layout) takeUsual() {
+	taken := l.column
+	for r := range roles {
+		switch {
+		case l.named[r]:
+		case slices.Contains(outcomes, r) && l.names(outcomes...):
+		case r == visits && l.names(visit, visitor, pageCount):
+		default:
+			l.column[r] = l.find(slices.DeleteFunc(slices.Concat(l.prefer[r], headers[r]), func(k string) bool {
+				return slices.Contains(l.ignore, k) || slices.Contains(taken[:], l.find(k))
+			})...)
+		}
 	}
-	if c.Page == "" && l.format() == ga4 && l.column[page] == l.find("pagepath", "pagelocation") {
-		l.column[page] = 0 // GA4 counts a session under every page that it viewed
+}
+
+func (l *layout) findKind() kind {
+	hasID := l.has(visit, visitor)
+	// Beside the page viewed, an entry page is only a note on the view's session.
+	entersOnly := l.isAmong(page, entryPages) && l.find(viewedPages...) == 0
+	switch {
+	case l.has(visits):
+		return dailyCounts
+	case l.named[pageCount], hasID && (entersOnly || l.named[page] && l.names(outcomes...)):
+		return sessions
+	case hasID && !l.names(outcomes...):
+		return pageViews
+	case l.isAmong(bounces, sessionOutcomes), l.isAmong(pageCount, sessionOutcomes):
+		return sessions
 	}
+	return dailyCounts
 }
 
 // dropUnused forgets the columns that the table's kind has no use for, so that rows may lack them.
 func (l *layout) dropUnused() {
-	if !l.isViews() {
-		if !l.has(date) {
-			l.column[date] = l.column[moment]
+	switch l.kind {
+	case dailyCounts:
+		l.column[date] = cmp.Or(l.column[date], l.column[moment])
+		clear(l.column[pageCount:])
+	case sessions:
+		l.column[date] = cmp.Or(l.column[date], l.column[moment])
+		clear(l.column[moment:bot])
+	case pageViews:
+		clear(l.column[bounceRate:pageCount])
+		l.column[engaged] = 0
+		if !l.named[page] && l.isAmong(page, entryPages) && !l.has(outcomes...) {
+			l.column[page] = l.find(viewedPages...)
 		}
-		clear(l.column[moment:])
+		if !l.named[visitor] && l.has(visit) && l.isAmong(visitor, []string{"distinctid", "userid", "user"}) {
+			l.column[visitor] = 0 // it may change in mid-visit, at signing in
+		}
 	}
 	l.needed = slices.Max(l.column[:])
 }
@@ -65,7 +107,7 @@ func (l *layout) dropUnused() {
 // find returns the column of the first key that the header has.
 func (l *layout) find(keys ...string) int {
 	for _, k := range keys {
-		if i := slices.Index(l.keys, k); i >= 0 {
+		if i := slices.Index(l.keys, k); i >= 0 && k != "" {
 			return i + 1
 		}
 	}
@@ -77,7 +119,17 @@ func (l *layout) has(roles ...role) bool {
 	return slices.ContainsFunc(roles, func(r role) bool { return l.column[r] > 0 })
 }
 
-func (l *layout) name(r role) string { return strings.TrimSpace(l.header[l.column[r]-1]) }
+// names reports whether the user named a column for any of the roles.
+func (l *layout) names(roles ...role) bool {
+	return slices.ContainsFunc(roles, func(r role) bool { return l.named[r] })
+}
+
+// isAmong reports whether a role's header has one of the keys.
+func (l *layout) isAmong(r role, keys []string) bool {
+	return l.has(r) && slices.Contains(keys, l.keys[l.column[r]-1])
+}
+
+func (l *layout) name(r role) string { return l.header[l.column[r]-1] }
 
 func (l *layout) cell(row []string, r role) string {
 	if i := l.column[r]; i > 0 && i <= len(row) {
@@ -86,16 +138,33 @@ func (l *layout) cell(row []string, r role) string {
 	return ""
 }
 
-// isViews tells a table of page views from one of daily counts.
-func (l *layout) isViews() bool { return l.has(visit, visitor) && !l.has(visits) }
+// formatName is the tool's, or else says what the rows are.
+func (l *layout) formatName() Format { return cmp.Or(l.format, Format(l.kind)) }
 
-func (l *layout) isComplete() bool {
-	return len(l.unmet) == 0 && l.has(page) && l.has(date, moment) && (l.isViews() || l.has(visits) && l.has(outcomes...))
+// lacks lists the columns that the table's kind needs and has not got.
+func (l *layout) lacks() (columns []string) {
+	add := func(isLacking bool, column string) {
+		if isLacking {
+			columns = append(columns, "no "+column+" column")
+		}
+	}
+	add(!l.has(date, moment), "date")
+	add(!l.has(page), "entry page")
+	add(l.kind == dailyCounts && !l.has(visits), "visits or visitor id")
+	add(l.has(visits) && !l.has(outcomes...), "bounces")
+	add(l.kind == sessions && !l.has(outcomes...), "page count")
+	return columns
 }
 
+func (l *layout) isComplete() bool { return len(l.unmet) == 0 && len(l.lacks()) == 0 }
+
+// checkRepeats refuses a table of counts that has them twice, as for two segments.
 func (l *layout) checkRepeats() error {
 	for r, i := range l.column {
-		if i > 0 && slices.Contains(l.keys[i:], l.keys[i-1]) {
+		if i == 0 || l.kind != dailyCounts {
+			continue
+		}
+		if slices.Contains(l.header[i:], l.header[i-1]) || !l.named[r] && slices.Contains(l.keys[i:], l.keys[i-1]) {
 			return fmt.Errorf("two columns are called %s: keep one, and export with no segments, comparisons or pivot", quote(l.name(role(r))))
 		}
 	}

@@ -23,6 +23,8 @@ type table struct {
 	csv     *csv.Reader
 	layout  layout
 
+	firstLine string
+
 	// What surveys have settled, for the whole text.
 	order     DateOrder
 	thousands bool    // 1.234 and 1,234 are over a thousand
@@ -74,31 +76,35 @@ func splitLines(r io.Reader) (*bufio.Reader, error) {
 
 // findHeader reads past titles to the first line that, at some separator, names all that is needed.
 func (t *table) findHeader(lines *bufio.Reader) error {
-	closest, closestLine := layout{}, 0
+	var closest nearMiss
 	for n := 1; n <= maxTitleLines; n++ {
 		line, err := lines.ReadString('\n')
 		if err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
+		if t.firstLine == "" {
+			t.firstLine = strings.TrimSpace(line)
+		}
 		for _, separator := range ",;\t|" {
 			cells, _ := newCSV(strings.NewReader(line), separator).Read() // a title need not be CSV
-			l := recognise(cells, t.columns)
+			l := recognise(cells, t.firstLine, t.columns)
 			if l.isComplete() {
 				t.layout, t.headerLine, t.line, t.csv = l, n, n, newCSV(lines, separator)
 				return t.at(l.checkRepeats())
 			}
-			if l.resemblance() > closest.resemblance() {
-				closest, closestLine = l, n
+			if separator == closest.separator && len(cells) > 1 && !isComment(cells) {
+				closest.noteRow(cells)
 			}
+			closest.consider(l, n, separator)
 		}
 		if err != nil {
 			break
 		}
 	}
-	if closestLine == 0 {
+	if closest.line == 0 {
 		return errors.New("found no header: the file should be UTF-8 CSV that starts with a line such as date,page,visits,bounces")
 	}
-	t.line = closestLine
+	t.line = closest.line
 	return t.at(closest.advice())
 }
 

@@ -3,6 +3,8 @@ package export
 import (
 	"strings"
 	"time"
+
+	"afterword/internal/traffic/tally"
 )
 
 // viewRows reads a table of page views.
@@ -10,34 +12,61 @@ type viewRows struct {
 	*reader
 	layout *layout
 	dates  dates
+	events eventFilter
 }
 
 func newViewRows(r *reader, t *table) *viewRows {
-	v := &viewRows{reader: r, layout: &t.layout, dates: dates{table: t, zone: r.Zone}}
-	if r.format == umami {
+	v := &viewRows{reader: r, layout: &t.layout, dates: dates{table: t, zone: r.Zone}, events: newEventFilter(t)}
+	if t.layout.utc {
 		v.dates.zone = time.UTC
 	}
 	return v
 }
 
 func (v *viewRows) add(row []string) error {
+	l := v.layout
 	at, err := v.time(row)
-	if err != nil || !isPageView(v.layout.cell(row, event)) {
-		return err
-	}
-	viewed, err := v.page(v.layout, row)
 	if err != nil {
 		return err
 	}
-	visitID, visitorID := id(v.layout.cell(row, visit)), id(v.layout.cell(row, visitor))
-	if visitID == "" && visitorID == "" {
+	isView, err := v.events.isView(row)
+	if err != nil {
+		return l.badCell(row, event, err)
+	}
+	if !isView || !isNo(l.cell(row, bot)) {
+		v.notViews++
+		return nil
+	}
+	view := tally.View{Visit: present(l.cell(row, visit)), Visitor: present(l.cell(row, visitor)), At: at}
+	if view.Page, err = v.page(l, row); err != nil {
+		return err
+	}
+	if view.Visit == "" && view.Visitor == "" {
 		v.anonymous++
 		return nil
 	}
+	view.Anchored = tally.HasAnchor(l.location(row))
 	v.used++
-	v.timed = v.timed || !isMidnight(at)
-	v.views.add(visitID, visitorID, at, viewed)
+	v.timed = v.timed || !isMidnight(at) || l.has(pageCount, bounces)
+	v.views.Add(view)
+	if v.wentOn(row) { // to pages that may have no rows of their own
+		view.Page = tally.NoPage
+		v.views.Add(view)
+	}
 	return nil
+}
+
+// wentOn reports whether the row itself says that its session did not bounce.
+func (v *viewRows) wentOn(row []string) bool {
+	if v.layout.has(bounces) {
+		n, ok := flag(v.layout.cell(row, bounces))
+		return ok && n == 0
+	}
+	if v.layout.has(pageCount) {
+		n, _ := decimal(v.layout.cell(row, pageCount))
+		return n > 1
+	}
+	return false
 }
 
 func (v *viewRows) time(row []string) (time.Time, error) {
@@ -56,21 +85,3 @@ func (v *viewRows) time(row []string) (time.Time, error) {
 
 // isClock reports whether a cell is a time of day with no date.
 func isClock(cell string) bool { return strings.Contains(cell[:min(len(cell), 3)], ":") }
-
-// isPageView reads an event's type or name. A table without either holds only page views.
-func isPageView(event string) bool {
-	if event == "" || event == "1" { // Umami's number
-		return true
-	}
-	k := key(event)
-	return k == "pageview" || k == "page" || k == "view" || k == "pageviewed"
-}
-
-// id blanks the ways in which databases write a missing value.
-func id(cell string) string {
-	switch cell {
-	case `\N`, "NULL", "null", "-", "(not set)":
-		return ""
-	}
-	return cell
-}

@@ -63,6 +63,16 @@ func (v hostVisits) choose(h Hosts) (keep []string, warning string, err error) {
 	return []string{site}, warning, nil
 }
 
+// keepAll is choose for a source whose hosts are only labels. The busiest public one comes first.
+func (v hostVisits) keepAll(Hosts) (keep []string, warning string, err error) {
+	ranked := v.ranked()
+	if v.severalSites(ranked) {
+		warning = fmt.Sprintf("counted every host, %s, since Matomo adds up their pages: "+
+			"if they are different sites, choose one with a segment, such as entryPageUrl=@%s", v.describe(ranked), ranked[0])
+	}
+	return ranked, warning, nil
+}
+
 // ranked lists public hosts before local ones, and the busiest first.
 func (v hostVisits) ranked() []string {
 	var public, local []string

@@ -2,9 +2,7 @@ package tally
 
 import (
 	"fmt"
-	"net"
 	"strings"
-	"unicode"
 
 	"afterword/internal/model"
 )
@@ -43,8 +41,7 @@ func newPages() pages {
 
 // Page returns the page at a path or URL. The host may be empty; a URL's own comes first.
 func (t *Tally) Page(host, location string) (Page, error) {
-	// Queries are cut first, as click ids would make every row a new spelling.
-	location, _, _ = strings.Cut(location, "?")
+	location = pageOnly(location) // or click ids would make every row a new spelling
 	if page, ok := t.pages.spellings[address{host, location}]; ok {
 		return page, nil
 	}
@@ -66,11 +63,11 @@ func (p *pages) learn(spelling address) (Page, error) {
 
 func (p *pages) find(spelling address) Page {
 	location := strings.TrimSpace(spelling.path)
-	switch strings.ToLower(location) {
-	case "", "(not set)", "(none)":
-		return NoPage
-	case Other:
+	switch {
+	case strings.EqualFold(location, Other):
 		return Folded
+	case location == "", strings.HasPrefix(location, "(") && strings.HasSuffix(location, ")"): // "(not set)", in any language
+		return NoPage
 	}
 	host, path := splitHost(location)
 	if host == "" {
@@ -83,36 +80,4 @@ func (p *pages) find(spelling address) Page {
 		p.index[a], p.list = page, append(p.list, a)
 	}
 	return page
-}
-
-// splitHost takes the host off a URL, with or without its scheme.
-func splitHost(location string) (host, path string) {
-	location, _, _ = strings.Cut(location, "#")
-	if scheme, rest, ok := strings.Cut(location, "://"); ok && !strings.Contains(scheme, "/") {
-		host, path, _ = strings.Cut(rest, "/")
-		return host, "/" + path
-	}
-	if host, path, ok := strings.Cut(location, "/"); ok && isDomain(hostName(host)) {
-		return host, "/" + path
-	}
-	return "", location
-}
-
-// isDomain tells docs.example.com from a folder such as v1.2 or 3.x.
-func isDomain(s string) bool {
-	dot := strings.LastIndexByte(s, '.')
-	ending := s[dot+1:]
-	return s == "localhost" || dot > 0 && len(ending) > 1 && strings.TrimFunc(ending, unicode.IsLetter) == ""
-}
-
-// hostName returns the one spelling of a host: no credentials, port, "www." or capitals.
-func hostName(host string) string {
-	host = strings.ToLower(strings.TrimSpace(host[strings.LastIndexByte(host, '@')+1:]))
-	if name, _, err := net.SplitHostPort(host); err == nil {
-		host = name
-	}
-	if strings.HasPrefix(host, "(") { // "(not set)"
-		return ""
-	}
-	return model.OneLine(model.Storable(strings.TrimPrefix(strings.Trim(host, ".[]"), "www.")))
 }

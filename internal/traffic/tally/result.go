@@ -37,7 +37,11 @@ func (t *Tally) Result(h Hosts) (Result, error) {
 	}
 
 	byHost := t.visitsByHost(visits)
-	hosts, warning, err := byHost.choose(h)
+	choose := byHost.choose
+	if t.hostsMerged {
+		choose = byHost.keepAll
+	}
+	hosts, warning, err := choose(h)
 	switch {
 	case err != nil:
 		return Result{}, err

@@ -1,5 +1,5 @@
 // Package tally turns the rows of any traffic source into one site's daily counts. It decides what
-// is a page, which host is the site's, and which of two overlapping exports to believe.
+// is a page and a visit, which host is the site's, and which of two overlapping exports to believe.
 package tally
 
 import (
@@ -16,6 +16,8 @@ import (
 type Tally struct {
 	pages   pages
 	exports []export
+
+	hostsMerged bool
 }
 
 // An export holds the rows of one file, table or service, by day.
@@ -32,6 +34,10 @@ func (t *Tally) NextExport() {
 		t.exports = append(t.exports, export{})
 	}
 }
+
+// MergeHosts notes that the source has added up each path's visits on all hosts, and has labelled
+// the sum with any one of them. Leaving out a host would then lose the site's own visits.
+func (t *Tally) MergeHosts() { t.hostsMerged = true }
 
 func (t *Tally) current() export { return t.exports[len(t.exports)-1] }
 

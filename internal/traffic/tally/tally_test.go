@@ -54,6 +54,8 @@ func TestPagesAndHosts(t *testing.T) {
 	}{
 		{Hosts{}, "1 /a 1 1, 1 /a/?x=1 2 0, 1 /a.html#top 4 1, 1 a/index.html 8 0, 1 /%61 16 0, 1 /b 0 0", "03-01 /a 31 2"},
 		{Hosts{}, "1 v1.2/a 1 0, 1 3.x/a 1 0, 1 /node.js/a 1 0, 1 a.txt 1 0", "03-01 /3.x/a 1 0, 03-01 /a.txt 1 0, 03-01 /node.js/a 1 0, 03-01 /v1.2/a 1 0"},
+		{Hosts{}, "1 /#/a 1 0, 1 /?x=1#!/a?id=b 2 0, 1 https://docs.example#/a 4 0, 1 docs.example/#/a#b 8 0, 1 index.html#/a 16 0, 1 /#a 32 0", "03-01 / 32 0, 03-01 /#/a 31 0"},
+		{named("DOCS.example"), "1 https://Docs.Example/a 1 0, 2 HTTPS://docs.example/a 2 0", "03-01 /a 1 0, 03-02 /a 2 0"},
 		{Hosts{}, "1 /a 1 0, 1 (none) 9 9, 1 /" + strings.Repeat("x", maxAddress) + " 9 9", "03-01 /a 1 0"},
 		{Hosts{}, "1 https://docs.example/a 1 0, 1 http://WWW.docs.example:80/a 2 0, 1 docs.example/a 4 0, 1 /a 8 0", "03-01 /a 15 0"},
 		{Hosts{}, "1 https://docs.example/a 99 6, 1 https://spam.example/a 2 2", "03-01 /a 99 6, counted only docs.example, and left out spam.example (2)…"},
