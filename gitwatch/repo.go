@@ -48,6 +48,10 @@ func Open(ctx context.Context, s Settings, mirrorDir string) (*Repo, error) {
 	return r, nil
 }
 
+// Folders returns the folders that the history at a local path would be read from. They may lie above
+// the path, or wherever a linked work tree or an alternates file points.
+func Folders(path string) []string { return local.Folders(path) }
+
 func openLocal(ctx context.Context, s Settings) (*Repo, error) {
 	repo, err := local.Open(ctx, s.Location())
 	if err != nil {

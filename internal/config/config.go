@@ -77,6 +77,9 @@ func (c Config) validate() error {
 	case (c.SitesQuery.URL == "") != (c.SitesQuery.Query == ""):
 		return errors.New("sites_query: want both url and query")
 	}
+	if err := c.SitesQuery.Allow.validate(); err != nil {
+		return fmt.Errorf("sites_query.allow: %w", err)
+	}
 	for i, t := range c.APITokens {
 		if len(t.Token) < minTokenLength {
 			return fmt.Errorf("api_tokens[%d].token: want at least %d characters", i, minTokenLength)

@@ -139,6 +139,7 @@ site_defaults: {repo: ., traffic: {file: t.csv}, token: "${PRIVATE}"}
 sites: [{name: own}]
 sites_query:
   url: %q
+  allow: {hosts: [example.com]}
   query: >
     SELECT * FROM (VALUES
       ('a', '$' || '{PRIVATE}', '/v1', 3, 5.5, '[{"discord": {"webhook": "https://example.com/x"}}]'::jsonb),

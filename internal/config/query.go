@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -23,6 +24,7 @@ const queryTimeout = time.Minute
 type SitesQuery struct {
 	URL   model.Secret `mapstructure:"url"`
 	Query string       `mapstructure:"query"`
+	Allow Allow        `mapstructure:"allow"`
 }
 
 // AllSites returns the file's sites, then those that the sites query has now.
@@ -35,13 +37,17 @@ func (c Config) AllSites(ctx context.Context) ([]Site, error) {
 	if err != nil {
 		return c.Sites, fmt.Errorf("sites_query: %w", err)
 	}
+	defaults, err := c.decodeSite(&environment{}, tree{})
+	if err != nil {
+		return c.Sites, fmt.Errorf("site_defaults: %w", err)
+	}
 	sites := slices.Clone(c.Sites)
 	places := map[string]int{}
 	for i, site := range sites {
 		places[site.Name] = i
 	}
 	for _, row := range rows {
-		site := c.siteFromRow(row)
+		site := c.siteFromRow(row, defaults)
 		if i, taken := places[site.Name]; !taken {
 			places[site.Name] = len(sites)
 			sites = append(sites, site)
@@ -54,13 +60,35 @@ func (c Config) AllSites(ctx context.Context) ([]Site, error) {
 
 // siteFromRow expands no variable in the row itself: a platform's customers
 // write those values, and must not read the worker's environment.
-func (c Config) siteFromRow(row tree) Site {
+func (c Config) siteFromRow(row tree, defaults Site) Site {
 	maps.DeleteFunc(row, func(_ string, value any) bool { return value == nil })
-	site, err := c.newSite(&environment{}, nest(spellOut(row)))
+	chosenByJSON := c.checkTrafficColumns(row)
+	site, err := c.decodeSite(&environment{}, nest(spellOut(row)))
+	if err == nil {
+		err = cmp.Or(chosenByJSON, checkRow(&site, defaults, c.SitesQuery.Allow))
+	}
+	if err == nil && site.Problem == nil {
+		err = site.finish() // only now, since validating a Postgres URL reads the files that it names
+	}
 	if err != nil {
 		site.Problem = fmt.Errorf("sites_query: %w", err)
 	}
 	return site
+}
+
+// checkTrafficColumns refuses a JSON column that adds to the platform's own traffic source. Keys such as
+// plausible.site or host choose whose visits are read from it, so the operator must select each by name.
+func (c Config) checkTrafficColumns(row tree) error {
+	if c.siteDefaults["traffic"] == nil {
+		return nil
+	}
+	for column, value := range row {
+		key, _, _ := strings.Cut(column, ".")
+		if _, isMap := value.(tree); isMap && strings.EqualFold(key, "traffic") {
+			return fmt.Errorf(`%s: a JSON column may not change the traffic source of site_defaults; select each key as a column, such as "traffic.host"`, column)
+		}
+	}
+	return nil
 }
 
 func (q SitesQuery) rows(ctx context.Context) (found []tree, err error) {

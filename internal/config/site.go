@@ -52,6 +52,8 @@ type Site struct {
 	// Problem is why no pass can run over this site: a bad row of the sites query,
 	// or an unset variable. It stops no other site, and no command that only reads.
 	Problem error `mapstructure:"-"`
+
+	limits *limits // nil unless it comes from a row
 }
 
 func siteDefaults() tree {
@@ -65,18 +67,30 @@ func siteDefaults() tree {
 	}
 }
 
-// newSite decodes a site from its settings, laid over site_defaults.
+// newSite decodes and validates a site whose settings the operator wrote.
 func (c Config) newSite(env *environment, settings tree) (Site, error) {
-	site := Site{Dir: c.dir}
-	err := decode(&site, siteDefaults(), env.expand(c.siteDefaults), settings)
-	site.Git.Dir, site.Traffic.Dir = c.dir, c.dir
-	if site.Problem = env.err(); site.Problem != nil || err != nil {
+	site, err := c.decodeSite(env, settings)
+	if site.Problem != nil || err != nil {
 		return site, err
 	}
-	if site.Zone, err = time.LoadLocation(site.Timezone); err != nil || site.Zone == time.Local {
-		return site, fmt.Errorf("timezone: %q is not a zone such as UTC or Europe/Berlin", site.Timezone)
+	err = site.finish()
+	return site, err
+}
+
+// decodeSite lays a site's settings over site_defaults.
+func (c Config) decodeSite(env *environment, settings tree) (Site, error) {
+	site := Site{Dir: c.dir}
+	err := decode(&site, siteDefaults(), env.expand(c.siteDefaults), settings)
+	site.Git.Dir, site.Traffic.Dir, site.Problem = c.dir, c.dir, env.err()
+	return site, err
+}
+
+// finish loads a decoded site's zone, and validates it.
+func (s *Site) finish() (err error) {
+	if s.Zone, err = time.LoadLocation(s.Timezone); err != nil || s.Zone == time.Local {
+		return fmt.Errorf("timezone: %q is not a zone such as UTC or Europe/Berlin", s.Timezone)
 	}
-	return site, site.validate()
+	return s.validate()
 }
 
 // Checkout returns the folder of the site's repository, or "" if it is mirrored from a URL.
@@ -90,7 +104,14 @@ func (s Site) Checkout() string {
 // SkillSources says where to look for the site's catalog, given its published tree and its checkout.
 func (s Site) SkillSources(tree fs.FS, workTree string) skills.Sources {
 	home, _ := os.UserHomeDir() // a service may have none
-	return skills.Sources{Tree: tree, WorkTree: workTree, Home: home, Dir: s.Dir, Locations: s.Skills}
+	sources := skills.Sources{Tree: tree, WorkTree: workTree, Home: home, Dir: s.Dir, Locations: s.Skills}
+	if s.limits.names(repoKey) { // links in a tenant's checkout could lead anywhere
+		sources.WorkTree = ""
+	}
+	if s.limits != nil && s.limits.ownSkills {
+		sources.WorkTree, sources.Dir = "", ""
+	}
+	return sources
 }
 
 func (s Site) validate() error {

@@ -15,24 +15,17 @@ import (
 
 	"afterword/internal/document"
 	"afterword/internal/fault"
+	"afterword/internal/redirect"
 )
 
 const (
 	fetchTimeout = 10 * time.Second // for an index and all its skills' files
 	maxFetched   = 200              // of those files
 	fetchers     = 8
-	maxRedirects = 10
 )
 
-// client follows redirects, as code hosts need for raw files, but does not tell
-// the next server the URL that it came from, which may hold a token.
-var client = &http.Client{CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
-	next.Header.Del("Referer")
-	if len(earlier) >= maxRedirects {
-		return http.ErrUseLastResponse
-	}
-	return nil
-}}
+// client follows redirects, as code hosts need for raw files.
+var client = &http.Client{CheckRedirect: redirect.Check}
 
 // remote reads an index at a URL, and its skills' own files for their modes.
 func (l *loader) remote(ctx context.Context, address string) {

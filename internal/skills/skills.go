@@ -21,7 +21,7 @@ type Sources struct {
 	Tree     fs.FS  // the published branch
 	WorkTree string // the checkout, which may hold uncommitted skills
 	Home     string // whose usual folders are read
-	Dir      string // the config file's folder
+	Dir      string // the config file's folder, absolute; without it, a relative location is sought only in the repository
 	// Locations is the site's `skills` setting: folders, index files and index
 	// URLs, the first of which wins. If there are any, no other place is read.
 	Locations []string
@@ -103,9 +103,8 @@ func (l *loader) location(ctx context.Context, s Sources, location string) {
 		l.remote(ctx, location)
 		return
 	}
-	local, _ := filepath.Abs(userpath.Resolve(s.Dir, location))
-	shown := filepath.ToSlash(filepath.Clean(location))
-	found := l.path(root{os.DirFS(filepath.Dir(local)), filepath.Dir(shown)}, filepath.Base(local))
+	local, shown := userpath.Resolve(s.Dir, location), filepath.ToSlash(filepath.Clean(location))
+	found := filepath.IsAbs(local) && l.path(root{os.DirFS(filepath.Dir(local)), filepath.Dir(shown)}, filepath.Base(local))
 	for _, r := range s.repository() {
 		found = l.path(r, shown) || found
 	}

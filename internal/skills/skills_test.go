@@ -189,7 +189,7 @@ func TestARedirectDoesNotPassOnTheIndexsURL(t *testing.T) {
 func TestEndlessRedirectsEnd(t *testing.T) {
 	server := httptest.NewServer(http.RedirectHandler("/again", http.StatusFound))
 	defer server.Close()
-	expect(t, Sources{Locations: []string{server.URL + "/list.json"}}, nil, "list.json: the server answered 302")
+	expect(t, Sources{Locations: []string{server.URL + "/list.json"}}, nil, "list.json: too many redirects")
 }
 
 func FuzzLoad(f *testing.F) {

@@ -57,6 +57,15 @@ func Open(ctx context.Context, path string) (*Repo, error) {
 	return &Repo{dirs, objects.Open(ctx, dirs.common), cfg}, nil
 }
 
+// Folders returns every folder of git's that Open would read, or none if it would find no repository.
+func Folders(path string) []string {
+	dirs, err := findGitDirs(path)
+	if err != nil {
+		return nil
+	}
+	return append(objects.Folders(dirs.common), dirs.private, dirs.common)
+}
+
 // RemoteURL returns a remote's URL, which may hold credentials, or "" if it has none.
 func (r *Repo) RemoteURL(remote string) string {
 	return r.config.Section("remote").Subsection(remote).Option("url")

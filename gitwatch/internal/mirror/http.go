@@ -5,6 +5,8 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/transport/client"
 	githttp "github.com/go-git/go-git/v5/plumbing/transport/http"
+
+	"afterword/internal/redirect"
 )
 
 // maxReply bounds the replies that go-git holds in memory: an error's text, and
@@ -13,7 +15,7 @@ const maxReply = 64 << 20
 
 // go-git takes its HTTP client only from a table of the whole process.
 func init() {
-	limited := githttp.NewClient(&http.Client{Transport: limitedTransport{}})
+	limited := githttp.NewClient(&http.Client{Transport: limitedTransport{}, CheckRedirect: redirect.Check})
 	client.InstallProtocol("http", limited)
 	client.InstallProtocol("https", limited)
 }

@@ -80,7 +80,7 @@ func readLoose(path string, limit uint64) (rawObject, error) {
 
 // open lists the object folders, and opens the packs that are new.
 func (d *database) open() error {
-	d.dirs = withAlternates(nil, filepath.Join(d.budget.gitDir, "objects"))
+	d.dirs = Folders(d.budget.gitDir)
 	for _, dir := range d.dirs {
 		entries, err := os.ReadDir(filepath.Join(dir, "pack"))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -125,6 +125,9 @@ func (d *database) addPack(name string) error {
 	d.packs, d.indexSize = append(d.packs, &pack{file, index}), d.indexSize+info.Size()
 	return nil
 }
+
+// Folders returns a repository's folder of objects, and those that it borrows from.
+func Folders(gitDir string) []string { return withAlternates(nil, filepath.Join(gitDir, "objects")) }
 
 // withAlternates appends dir, and the object folders that it borrows from.
 func withAlternates(dirs []string, dir string) []string {
