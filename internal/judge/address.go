@@ -2,8 +2,10 @@ package judge
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"afterword/internal/model"
 	"afterword/stats"
@@ -38,57 +40,98 @@ func byURL(traffic model.Traffic) map[string][]stats.Count {
 // A tenure is the days on which a page was published at a URL: from, up to but not including until.
 type tenure struct {
 	page        *page
+	url         string
 	from, until model.Day
+	replaced    bool // from until on, the URL is another copy's and not an old address
 }
 
-// shareOut gives each URL's traffic to the pages that have had it.
-func shareOut(pages []*page, counts map[string][]stats.Count) {
-	tenures := make(map[string][]tenure, len(pages))
+// tenuresByURL lists the pages' tenures by lower-case URL, since some hosts change letter case.
+func tenuresByURL(pages []*page) map[string][]*tenure {
+	tenures := make(map[string][]*tenure, len(pages))
 	for _, p := range pages {
+		var held []*tenure
 		for _, e := range p.events {
 			if e.url == e.wasURL {
 				continue
 			}
-			if held := tenures[e.wasURL]; len(held) > 0 {
-				held[len(held)-1].until = e.day
+			if e.wasURL != "" {
+				last := held[len(held)-1]
+				last.until, last.replaced = e.day, e.Change == hostChange && e.breaks
 			}
 			if e.url != "" {
-				tenures[e.url] = append(tenures[e.url], tenure{p, e.day, forever})
+				held = append(held, &tenure{page: p, url: e.url, from: e.day, until: forever})
 			}
 		}
-	}
-	for url, held := range tenures {
-		turns := []model.Day{forever}
 		for _, t := range held {
-			turns = append(turns, t.from, t.until)
-		}
-		slices.Sort(turns)
-		for i, day := range turns[:len(turns)-1] {
-			part := stats.Between(counts[url], int32(day), int32(turns[i+1]-1))
-			if p := holder(held, day); p != nil && len(part) > 0 {
-				p.counts = merge(p.counts, part)
-			}
+			key := strings.ToLower(t.url)
+			tenures[key] = append(tenures[key], t)
 		}
 	}
+	return tenures
 }
 
-// holder returns the page that a visit to a URL meant on a day: the newest one
-// published there or, since old links redirect, the last to have left.
-func holder(held []tenure, day model.Day) *page {
-	var best tenure
+// assignCounts gives each URL's traffic to the pages that have had it, and returns their daily sum.
+func assignCounts(pages []*page, counts map[string][]stats.Count) []stats.Count {
+	tenures, matched := tenuresByURL(pages), map[int32]int32{}
+	for url, days := range counts {
+		held := tenures[strings.ToLower(url)]
+		for len(held) > 0 && len(days) > 0 {
+			day := model.Day(days[0].Day)
+			t, until := holder(held, url, day)
+			part := stats.Between(days, int32(day), int32(until-1))
+			if days = days[len(part):]; t == nil {
+				continue
+			}
+			t.page.counts = merge(t.page.counts, part)
+			if t.until < forever { // on the day of a move, the page was at both URLs
+				t.page.atOldURLs = merge(t.page.atOldURLs, stats.Between(part, int32(t.until+1), int32(forever)))
+			}
+			for _, c := range part {
+				matched[c.Day] += c.Visits
+			}
+		}
+	}
+	sum := make([]stats.Count, 0, len(matched))
+	for _, day := range slices.Sorted(maps.Keys(matched)) {
+		sum = append(sum, stats.Count{Day: day, Visits: matched[day]})
+	}
+	return sum
+}
+
+// holder returns the tenure that a visit to a URL belongs to on a day, and the next day on
+// which that may differ. It is the newest page published there or, since old links redirect,
+// the last to have left. Of two that differ in letter case, it is the one spelt like the URL.
+func holder(held []*tenure, url string, day model.Day) (best *tenure, until model.Day) {
+	until = forever
 	for _, t := range held {
-		later := cmp.Or(cmp.Compare(min(t.until, day+1), min(best.until, day+1)), cmp.Compare(t.from, best.from))
-		if t.from <= day && (best.page == nil || later > 0) {
+		if t.from > day {
+			until = min(until, t.from)
+			continue
+		}
+		if t.until > day {
+			until = min(until, t.until)
+		}
+		if best == nil {
+			best = t
+		}
+		order := cmp.Compare(min(t.until, day+1), min(best.until, day+1))
+		if order > 0 || order == 0 && (t.url == best.url && t.from > best.from || t.url == url && best.url != url) {
 			best = t
 		}
 	}
-	return best.page
+	if best != nil && best.replaced && best.until <= day {
+		return nil, until
+	}
+	return best, until
 }
 
 // merge adds two ascending lists of counts, and alters neither.
 func merge(a, b []stats.Count) []stats.Count {
 	if len(a) == 0 {
 		return b
+	}
+	if len(b) == 0 {
+		return a
 	}
 	sum := make([]stats.Count, 0, len(a)+len(b))
 	for len(a) > 0 && len(b) > 0 {

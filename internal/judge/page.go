@@ -3,7 +3,6 @@ package judge
 import (
 	"cmp"
 	"maps"
-	"path"
 	"slices"
 
 	"afterword/internal/model"
@@ -15,6 +14,8 @@ type page struct {
 	bare   string  // its URL, where there is no repository and so no events
 	events []event // in the order of the branch, which their days need not follow
 	counts []stats.Count
+	// atOldURLs is the part of counts that entered at a URL after the page had left it.
+	atOldURLs []stats.Count
 }
 
 // An event is a change to a page, on the day that readers first met it.
@@ -80,19 +81,44 @@ func index(by map[string][]*page, key string, p *page) {
 	}
 }
 
+// date returns a page's events with their days and URLs, and one more for each move of the site's prefix.
 func (s *Site) date(history []model.PageEvent) []event {
-	events, url := make([]event, len(history)), ""
+	former := s.settings.FormerPrefixes
+	events, url := make([]event, 0, len(history)), ""
+	prefix := func() string {
+		if len(former) > 0 {
+			return former[0].Prefix
+		}
+		return s.settings.Prefix
+	}
+	movePrefixUntil := func(day model.Day) {
+		for len(former) > 0 && former[0].Until <= day {
+			move := former[0]
+			if former = former[1:]; url == "" {
+				continue
+			}
+			last := events[len(events)-1]
+			e := event{day: move.Until, breaks: move.Replaced, wasURL: url, url: model.WithPrefix(prefix(), last.URL)}
+			e.PageEvent = &model.PageEvent{Change: hostChange, Indirect: true, Material: move.Replaced, URL: last.URL, Original: last.Original}
+			events, url = append(events, e), e.url
+		}
+	}
 	for i := range history {
-		e := event{PageEvent: &history[i], wasURL: url}
+		e := event{PageEvent: &history[i]}
 		e.day = model.DayOf(e.Change.Arrived.Add(s.settings.DeployDelay), s.settings.Zone)
-		switch {
+		movePrefixUntil(e.day)
+		switch e.wasURL = url; {
 		case e.URL == "":
 			url = ""
 		case i == 0 || e.URL != history[i-1].URL:
-			url = path.Join(s.settings.Prefix, e.URL)
+			url = model.WithPrefix(prefix(), e.URL)
 		}
 		e.url, e.breaks = url, e.Material || (url == "") != (e.wasURL == "")
-		events[i] = e
+		events = append(events, e)
 	}
+	movePrefixUntil(s.today - 1)
 	return events
 }
+
+// hostChange is the Change of an event that no commit caused: a move of the site's prefix.
+var hostChange = &model.Change{}

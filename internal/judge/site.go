@@ -46,14 +46,17 @@ type Settings struct {
 	MinVisits   int     // on the edited pages, both before and after
 	Prefix      string  // of the pages' URLs in the traffic: "" or like "/en/latest"
 	Rate        model.Rate
+
+	FormerPrefixes []model.FormerPrefix // those before Prefix, oldest first
 }
 
 // A Site is one site's pages and traffic, arranged for judging. It is safe for concurrent use.
 type Site struct {
 	settings Settings
 	today    model.Day
-	days     []dayTotal // those with traffic, ascending
-	pages    []*page    // in an order that later changes and traffic do not alter
+	days     []dayTotal    // those with traffic, ascending
+	matched  []stats.Count // each day's visits to the repository's pages
+	pages    []*page       // in an order that later changes and traffic do not alter
 	byEdit   map[string][]*page
 	byCommit map[string][]*page
 }
@@ -83,7 +86,7 @@ func New(pages []model.Page, traffic model.Traffic, settings Settings, today mod
 		return s
 	}
 	s.trace(pages)
-	shareOut(s.pages, counts)
+	s.matched = assignCounts(s.pages, counts)
 	return s
 }
 

@@ -60,12 +60,15 @@ func (w *window) study() stats.Study {
 		case len(p.within(w.landing+1, w.end)) == 0:
 			p.leftOut = w.silent(&p.span)
 		default:
-			w.studied, study.Edited = append(w.studied, p), append(study.Edited, p.until(w.end))
+			if p.leftOut = w.miscounted(p.page, w.landing, p.from, min(p.through, w.end)); p.leftOut == nil {
+				w.studied, study.Edited = append(w.studied, p), append(study.Edited, p.until(w.end))
+			}
 		}
 	}
 	w.untouched, study.Controls = make([]*span, 0, len(w.controls)), make([]stats.Page, 0, len(w.controls))
 	for i := range w.controls {
-		if p := w.controls[i].until(w.end); p.Counts[len(p.Counts)-1].Day > study.Landing {
+		c := &w.controls[i]
+		if p := c.until(w.end); p.Counts[len(p.Counts)-1].Day > study.Landing && w.miscounted(c.page, w.landing, c.from, min(c.through, w.end)) == nil {
 			w.untouched, study.Controls = append(w.untouched, &w.controls[i]), append(study.Controls, p)
 		}
 	}
@@ -77,6 +80,9 @@ func (w *window) unfit() *refusal {
 	if covered, needed := w.covered(w.landing+1, w.end, w.daily), min(minAfter, w.days/2); covered < needed {
 		return refuse(model.TrackingChanged, "the traffic covers only %d of the window's %d days, and %d are needed; "+
 			"load the missing days if the source has them", covered, w.days, needed)
+	}
+	if r := w.unmatched(w.landing, w.end); r != nil {
+		return r
 	}
 	if len(w.studied) == 0 {
 		gone := slices.DeleteFunc(slices.Clone(w.pages), func(p editedPage) bool { return p.leftOut.reason != model.TrackingChanged })

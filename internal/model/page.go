@@ -53,7 +53,7 @@ type Page struct {
 // A PageEvent is what one Change did to one page.
 type PageEvent struct {
 	Commit   string
-	Change   *Change // to the page's own file or, if Indirect, to one that it includes
+	Change   *Change // to the page's own file or, if Indirect, to one that it includes or to the site's configuration
 	Indirect bool
 	Material bool   // to this page: a snippet's change may be small beside the page's text
 	URL      string // the PagePath afterwards, without the site's prefix; empty if unpublished
