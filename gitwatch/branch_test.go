@@ -1,9 +1,6 @@
 package gitwatch
 
-import (
-	"strings"
-	"testing"
-)
+import "testing"
 
 func TestWhichBranchIsFollowed(t *testing.T) {
 	const commit = "commit --allow-empty -m Local"
@@ -29,9 +26,7 @@ func TestWhichBranchIsFollowed(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := edited(t).Clone()
-			for step := range strings.SplitSeq(tc.steps, ";") {
-				r.Git(strings.Fields(step)...)
-			}
+			gitSteps(t, r, tc.steps)
 			repo := open(t, Settings{Repo: r.Dir, Branch: tc.setting})
 			equal(t, "branch", repo.Branch(), tc.want)
 			equal(t, "tip", tip(t, repo)+"\n", r.Git("rev-parse", tc.want))

@@ -2,6 +2,7 @@ package gitwatch
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -42,13 +43,19 @@ func skillLines(message string) (names []string) {
 	return names
 }
 
-// skillList reads "a, b@2 (a remark)". Anything else is prose, as in the subject
-// "skill: add examples, tidy", and names no skill.
+var (
+	// A remark in parentheses, where it ends an item of a list.
+	remark = regexp.MustCompile(` \([^()]*\)[ \t*_.]*(,|\+|$)`)
+	// A version, which has no space before or in it.
+	versionSuffix = regexp.MustCompile(`(\S)@\S+$`)
+)
+
+// skillList reads "a, b@2 (a remark)". Anything else is prose and names no skill, as in
+// "skill: add examples, tidy" and "Skill: explain (not list) the options".
 func skillList(value string) (names []string) {
-	value, _, _ = strings.Cut(value, " (")
-	for item := range strings.FieldsFuncSeq(value, func(r rune) bool { return r == ',' || r == '+' }) {
-		item, _, _ = strings.Cut(item, "@")
-		name, err := SkillName(strings.Trim(item, " \t\r\n*_`\"'."))
+	value = remark.ReplaceAllString(strings.TrimSpace(value), "$1")
+	for item := range strings.SplitSeq(strings.ReplaceAll(value, "+", ","), ",") {
+		name, err := SkillName(strings.Trim(versionSuffix.ReplaceAllString(strings.TrimSpace(item), "$1"), " \t*_`\"'."))
 		if err != nil {
 			return nil
 		}

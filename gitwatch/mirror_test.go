@@ -2,7 +2,10 @@ package gitwatch
 
 import (
 	"context"
+	"crypto/ecdsa"
 	"crypto/ed25519"
+	"crypto/elliptic"
+	"crypto/rand"
 	"encoding/pem"
 	"io"
 	"io/fs"
@@ -25,14 +28,19 @@ import (
 
 const token = "s3cret-t0ken"
 
-// serveHTTP serves r with git's own server to those who have the token, and returns its URL.
-func serveHTTP(t *testing.T, r *gittest.Repo) string {
+// gitBackend is git's own HTTP server for r.
+func gitBackend(t *testing.T, r *gittest.Repo) http.Handler {
 	git, err := exec.LookPath("git")
 	check(t, err)
-	backend := &cgi.Handler{
+	return &cgi.Handler{
 		Path: git, Args: []string{"http-backend"}, Stderr: io.Discard,
 		Env: []string{"GIT_PROJECT_ROOT=" + r.Dir, "GIT_HTTP_EXPORT_ALL=1"},
 	}
+}
+
+// serveHTTP serves r to those who have the token, and returns its URL.
+func serveHTTP(t *testing.T, r *gittest.Repo) string {
+	backend := gitBackend(t, r)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		if _, password, _ := req.BasicAuth(); password != token {
 			http.Error(w, "bad password "+password, http.StatusUnauthorized)
@@ -156,6 +164,11 @@ func serveSSH(t *testing.T, r *gittest.Repo, host ssh.Signer, user ssh.PublicKey
 			_ = cmd.Run() // the client reports any failure
 		},
 	}
+	preferred, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader) // by the client, unless it heeds known_hosts
+	check(t, err)
+	unlisted, err := ssh.NewSignerFromKey(preferred)
+	check(t, err)
+	server.AddHostKey(unlisted)
 	server.AddHostKey(host)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	check(t, err)
@@ -167,6 +180,7 @@ func serveSSH(t *testing.T, r *gittest.Repo, host ssh.Signer, user ssh.PublicKey
 func TestMirrorOverSSH(t *testing.T) {
 	r := edited(t)
 	host, wrongKey := newKey(t)
+	impostor, _ := newKey(t)
 	user, key := newKey(t)
 	address := serveSSH(t, r, host, user.PublicKey())
 	known := filepath.Join(t.TempDir(), "known_hosts")
@@ -178,6 +192,8 @@ func TestMirrorOverSSH(t *testing.T) {
 
 	check(t, os.WriteFile(known, nil, 0o600))
 	fails(key, "put the server's key in")
+	check(t, os.WriteFile(known, []byte(knownhosts.Line([]string{address}, impostor.PublicKey())+"\n"), 0o600))
+	fails(key, "key mismatch")
 	check(t, os.WriteFile(known, []byte(knownhosts.Line([]string{address}, host.PublicKey())+"\n"), 0o600))
 	fails(wrongKey, "set ssh_key")
 	fails(known, "ssh_key: not the path")

@@ -28,6 +28,12 @@ func Compare(before, after *Text) model.Diff {
 	title := differ(before.title, after.title)
 	description := differ(before.description, after.description)
 	body := differ(before.body, after.body)
+	// A heading that a retitling leaves as it was joins or leaves the body, although nothing there has changed.
+	if before.title != after.title && body.words() > 0 {
+		if shown := differ(before.shown, after.shown); shown.words() < body.words() {
+			body = shown
+		}
+	}
 	return model.Diff{
 		Words:       title.words() + description.words() + body.words(),
 		Body:        body.reworded(),

@@ -27,6 +27,14 @@ func TestCompare(t *testing.T) {
 		{"new title", "a.md", "---\ntitle: Python 2\n---\n", "---\ntitle: Python 3\n---\n", model.Diff{Words: 1, Title: true, Material: true}},
 		{"new title, twice over", "a.md", "---\ntitle: Install\n---\n# Install\n" + body, "---\ntitle: Setup\n---\n# Setup\n" + body,
 			model.Diff{Words: 1, Title: true, Material: true}},
+		{"new title, old heading", "a.md", "---\ntitle: Install\n---\n# Install\n" + body, "---\ntitle: Setup\n---\n# Install\n" + body,
+			model.Diff{Words: 1, Title: true, Material: true}},
+		{"first title, old heading", "a.md", "# Install\n" + body, "---\ntitle: Setup\n---\n# Install\n" + body, model.Diff{Words: 1, Title: true, Material: true}},
+		{"title brought in line with the heading", "a.md", "---\ntitle: Setup\n---\n## Install\n" + body, "---\ntitle: Install\n---\n## Install\n" + body,
+			model.Diff{Words: 1, Title: true, Material: true}},
+		{"new heading below a notice", "a.md", "Beta\n\n# Install\n" + body, "Beta\n\n# Setup\n" + body, model.Diff{Words: 1, Title: true, Material: true}},
+		{"new title, old heading, new text", "a.md", "# Install\n" + body, "---\ntitle: Setup\n---\n# Install\n" + body + "more",
+			model.Diff{Words: 2, Body: 1, Title: true, Material: true}},
 		{"new rst title", "a.rst", "Install\n=======\n" + body, "=====\nSetup\n=====\n" + body, model.Diff{Words: 1, Title: true, Material: true}},
 		{"new html title", "a.html", "<title>Install</title>" + body, "<title>Setup</title>" + body, model.Diff{Words: 1, Title: true, Material: true}},
 		{"new description", "a.md", "---\n---\n" + body, "---\ndescription: All of it\n---\n" + body, model.Diff{Words: 3, Description: true, Material: true}},
@@ -54,6 +62,13 @@ func TestCompare(t *testing.T) {
 				t.Errorf("got %+v, want %+v", got, c.want)
 			}
 		})
+	}
+}
+
+func TestAliasesCannotSwellARoute(t *testing.T) {
+	content := "---\na: &a " + strings.Repeat("x", 30_000) + "\ncategories: [" + strings.Repeat("*a,", 900) + "]\n---\n"
+	if size := len(Parse("a.md", []byte(content)).Document().Route.Categories); size == 0 || size > len(content)*3 {
+		t.Errorf("the categories take %d bytes", size)
 	}
 }
 

@@ -44,6 +44,8 @@ type Text struct {
 	doc    model.Document
 	// Each of these is a run of lower-case words, each followed by a space.
 	title, description, body string
+	// shown is the body as it is displayed, with the heading that repeats the title, if there is one.
+	shown string
 }
 
 // Parse reads any file. Nil content is a file that does not exist.
@@ -52,7 +54,8 @@ func Parse(path string, content []byte) *Text {
 		return &Text{}
 	}
 	if bytes.IndexByte(content, 0) >= 0 { // an image, say: one word, which changes when the file does
-		return &Text{exists: true, body: fmt.Sprintf("%x ", sha256.Sum256(content)), doc: model.Document{Words: 1}}
+		word := fmt.Sprintf("%x ", sha256.Sum256(content))
+		return &Text{exists: true, body: word, shown: word, doc: model.Document{Words: 1}}
 	}
 	s := scanner{words: make(words, 0, len(content)+1)}
 	var front FrontMatter

@@ -100,6 +100,11 @@ func (f FrontMatter) String(keys ...string) string {
 		section, _ := value.(map[string]any)
 		value = section[key]
 	}
+	return scalar(value)
+}
+
+// scalar returns a value as text, or "" if it is a list or a map.
+func scalar(value any) string {
 	switch v := value.(type) {
 	case nil, map[string]any, map[any]any, []any:
 		return ""
@@ -142,8 +147,13 @@ func (f FrontMatter) hidden() bool {
 func (f FrontMatter) categories() string {
 	names := strings.Fields(f.String("category") + " " + f.String("categories"))
 	list, _ := f["categories"].([]any)
-	for _, name := range list {
-		names = append(names, model.Storable(fmt.Sprint(name)))
+	size := 0
+	for _, item := range list { // YAML's aliases let a short list stand for a vast one
+		name := scalar(item)
+		if size += len(name); size > maxFrontMatter {
+			break
+		}
+		names = append(names, name)
 	}
 	return strings.Join(names, "/")
 }

@@ -104,12 +104,9 @@ func (s *scanner) tag(text []byte) []byte {
 		s.includeIn(body)
 	}
 	s.attributes(body)
-	if hasPrefix(body, "h1") || string(body) == "title" {
-		var title words
+	if s.heading == "" && text[0] == '<' && (hasPrefix(body, "h1") || string(body) == "title") {
 		shown, _, _ := bytes.Cut(rest, []byte("<"))
-		if title.add(shown); s.heading == "" {
-			s.heading = string(title)
-		}
+		s.heading, s.headingAt = wordsOf(string(shown)), len(s.words)
 	}
 	return rest
 }

@@ -17,6 +17,7 @@ const maxIncludes = 1000
 type scanner struct {
 	words       words
 	heading     string // the words of the first top-level heading
+	headingAt   int    // where in words it starts
 	description string
 	includes    []string
 	unclosed    [len(hidden)]bool // sought in vain, so not worth seeking again
@@ -25,7 +26,7 @@ type scanner struct {
 // headingFrom takes the words from start on as the title, if the file has none yet.
 func (s *scanner) headingFrom(start int) {
 	if s.heading == "" {
-		s.heading = string(s.words[start:])
+		s.heading, s.headingAt = string(s.words[start:]), start
 	}
 }
 
@@ -40,10 +41,14 @@ func (s *scanner) text(front FrontMatter) *Text {
 		exists:      true,
 		title:       cmp.Or(wordsOf(front.String("title")), s.heading),
 		description: wordsOf(cmp.Or(front.String("description"), s.description)),
-		body:        string(s.words),
+		shown:       string(s.words),
 	}
 	// A title is the same title in front matter as in a heading, so it is no part of the body.
-	t.body = strings.TrimPrefix(t.body, t.title)
+	at := 0
+	if s.heading == t.title {
+		at = s.headingAt
+	}
+	t.body = t.shown[:at] + strings.TrimPrefix(t.shown[at:], t.title)
 	slices.Sort(s.includes)
 	t.doc = model.Document{
 		Words:    strings.Count(t.title, " ") + strings.Count(t.description, " ") + strings.Count(t.body, " "),

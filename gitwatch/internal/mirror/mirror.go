@@ -15,6 +15,7 @@ import (
 	"github.com/go-git/go-git/v5"
 	"github.com/go-git/go-git/v5/config"
 	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/format/pktline"
 	"github.com/go-git/go-git/v5/plumbing/transport"
 	"github.com/gofrs/flock"
 
@@ -101,7 +102,7 @@ func explain(err error, login login, branch string) error {
 	switch text := err.Error(); {
 	case errors.Is(err, transport.ErrAuthenticationRequired), errors.Is(err, transport.ErrAuthorizationFailed):
 		return errors.New("the server refused access; set token or token_command to a token that can read it")
-	case errors.Is(err, transport.ErrRepositoryNotFound):
+	case errors.Is(err, transport.ErrRepositoryNotFound), errors.Is(err, pktline.ErrInvalidPktLen): // Gitea refuses in prose over SSH
 		return errors.New("the server has no such repository, or hides it; check the URL, and that the token or key can read it")
 	case errors.Is(err, transport.ErrEmptyRemoteRepository):
 		return errors.New("it has no commits yet")

@@ -104,10 +104,15 @@ func (r *Repo) Head() string {
 // Git runs git in the repository, free of the user's settings, and returns what it printed.
 func (r *Repo) Git(args ...string) string {
 	r.t.Helper()
+	return r.run("", args)
+}
+
+func (r *Repo) run(input string, args []string) string {
+	r.t.Helper()
 	name, address, _ := strings.Cut(strings.TrimSuffix(r.Author, ">"), " <")
 	date := r.Now.Format(time.RFC3339)
 	cmd := exec.Command("git", append([]string{"-c", "maintenance.auto=false", "-c", "gc.auto=0"}, args...)...)
-	cmd.Dir = r.Dir
+	cmd.Dir, cmd.Stdin = r.Dir, strings.NewReader(input)
 	cmd.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "GIT_EDITOR=true",
 		"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
