@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"afterword/internal/model"
@@ -25,6 +26,8 @@ type Fetched struct {
 	Latest model.Day `json:"latest,omitempty"` // the last day that had visits
 	Zone   string    `json:"zone"`             // that the days were counted in
 	Host   string    `json:"host,omitempty"`   // the one detected
+
+	Gaps []service.Span `json:"gaps,omitempty"` // days that were empty, but may yet fill; see noteGaps
 }
 
 // plan returns the days to ask for, and the record as it will then stand.
@@ -38,7 +41,8 @@ func (f Fetched) plan(r Request, zone *time.Location) ([]service.Span, Fetched) 
 	}
 	var spans []service.Span
 	if today > f.On {
-		spans = append(spans, service.Span{First: max(f.firstUnsettled(r.Settle), f.From), Last: today - 1})
+		first := max(f.firstUnsettled(r.Settle), f.From)
+		spans = append(f.gapsBefore(first), service.Span{First: first, Last: today - 1})
 		f.On = today
 	}
 	if last := min(f.From, today) - 1; from <= last {
@@ -68,7 +72,7 @@ func fetch(ctx context.Context, key string, source service.Service, s Settings, 
 		return Batch{State: state}, nil
 	}
 	t := tally.New()
-	warnings, err := state.ask(ctx, source, service.Site{Name: r.Site, Dir: s.Dir, Now: r.Now, Zone: r.Zone}, r, t)
+	asked, warnings, err := state.ask(ctx, source, service.Site{Name: r.Site, Dir: s.Dir, Now: r.Now, Zone: r.Zone, Hosts: s.hosts()}, r, t)
 	if err != nil {
 		return Batch{}, fmt.Errorf("%w: %s: %w", ErrUnavailable, key, err)
 	}
@@ -80,28 +84,31 @@ func fetch(ctx context.Context, key string, source service.Service, s Settings, 
 	if days := result.Traffic.Days; len(days) > 0 {
 		state.Fetched.Latest = max(state.Fetched.Latest, days[len(days)-1].Day)
 	}
-	return Batch{State: state, Traffic: result.Traffic, Warnings: append(warnings, result.Warnings...)}, nil
+	gaps, err := state.Fetched.noteGaps(source, asked, result.Traffic)
+	if err != nil {
+		return Batch{}, fmt.Errorf("%w: %s: %w", ErrUnavailable, key, err)
+	}
+	return Batch{State: state, Traffic: result.Traffic, Warnings: slices.Concat(warnings, result.Warnings, gaps)}, nil
 }
 
 // ask reads the days that the state lacks into a tally, and brings the state up to date.
-func (s *State) ask(ctx context.Context, source service.Service, site service.Site, r Request, t *tally.Tally) (warnings []string, err error) {
+func (s *State) ask(ctx context.Context, source service.Service, site service.Site, r Request, t *tally.Tally) (asked []service.Span, warnings []string, err error) {
 	reader, err := source.Open(ctx, site)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer func() { warnings = reader.Close(ctx) }()
 	s.Zone = ""
 	if zone := reader.Zone(); zone != nil {
 		s.Zone = zone.String()
 	}
-	var spans []service.Span
-	spans, s.Fetched = s.Fetched.plan(r, cmp.Or(reader.Zone(), r.Zone))
-	for _, span := range spans {
+	asked, s.Fetched = s.Fetched.plan(r, cmp.Or(reader.Zone(), r.Zone))
+	for _, span := range asked {
 		if err := reader.Read(ctx, span, t); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	return nil, nil
+	return asked, nil, nil
 }
 
 // Location returns the zone that the series' days are in: the source's own, or else the configured one.

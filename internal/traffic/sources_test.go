@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -41,7 +42,7 @@ func simulate(t *testing.T) *traffictest.Site {
 			}
 			v := traffictest.Visit{
 				Start: day.Start(zone).Add(length * time.Duration(n) / 200), Visitor: n, // who returns daily
-				Host: docsHost, Page: fmt.Sprintf("/guide/p%d/", page), Views: 1,
+				Host: docsHost, Page: fmt.Sprintf("/guide/p%d/", page), Views: 1, Jumps: n % 3,
 			}
 			if random.Float64() > rate {
 				v.Views = 2 + random.IntN(9) // the day's last may run past midnight
@@ -60,11 +61,7 @@ func everySource(t *testing.T, site *traffictest.Site) map[string]Settings {
 		"ga4":       {GA4: &service.GA4{URL: server, Property: "42", KeyFile: save(t, t.TempDir(), "key.json", traffictest.GoogleKey(server))}},
 		"matomo":    {Matomo: &service.Matomo{URL: server, Site: 3, Token: traffictest.Token}},
 		"umami":     {Umami: &service.Umami{URL: database, Website: traffictest.Website}},
-		"postgres": {Postgres: &service.Postgres{URL: database, Query: `
-			SELECT began::date, page, count(*), sum((views = 1)::int) FROM (
-				SELECT min(created_at) AS began, min(url_path) AS page, count(*) AS views
-				FROM website_event WHERE event_type = 1 GROUP BY visit_id) visits
-			WHERE began >= $2 AND began < $3 GROUP BY 1, 2`}},
+		"postgres":  {Postgres: &service.Postgres{URL: model.Secret(site.PageViews(t, "docs")), Query: manualsQuery(t)}},
 	}
 	for name, content := range everyFile(t, site) {
 		sources[name] = Settings{File: save(t, t.TempDir(), name, content)}
@@ -75,6 +72,15 @@ func everySource(t *testing.T, site *traffictest.Site) map[string]Settings {
 	}
 	sources["overlapping exports"] = Settings{File: "*.csv", Dir: dir}
 	return sources
+}
+
+// manualsQuery returns the query that the manual gives for a table of page views.
+func manualsQuery(t *testing.T) string {
+	manual, err := os.ReadFile("../../docs/traffic.md")
+	must(t, err)
+	_, rest, _ := strings.Cut(string(manual), "query: |\n")
+	query, _, _ := strings.Cut(rest, "```")
+	return query
 }
 
 func everyFile(t *testing.T, site *traffictest.Site) map[string]string {
@@ -105,6 +111,12 @@ func everyFile(t *testing.T, site *traffictest.Site) map[string]string {
 			lines("website_id,session_id,visit_id,event_id,hostname,url_path,event_type,event_name,created_at", events, func(e traffictest.Event) string {
 				return fmt.Sprintf("%s,%s,%s,%s,%s,%s,%d,,%s", e.Website, e.Session, e.Visit, e.ID, e.Host, e.Page, e.Type, e.At.UTC().Format(time.DateTime))
 			})),
+		"goatcounter.csv.gz": gzipped(t, lines("2Path,Title,Event,Session,Bot,FirstVisit,Date", events, func(e traffictest.Event) string {
+			return fmt.Sprintf("%s,,%t,%s,0,true,%s", e.Page, e.Type != 1, e.Session, e.At.UTC().Format(time.RFC3339))
+		})),
+		"clarity.csv": lines("Date,Time,Entry URL,Clarity user ID,Page count", site.Visits, func(v traffictest.Visit) string {
+			return fmt.Sprintf("%s,https://%s%s,u%d,%d", v.Start.Format("01/02/2006,03:04 PM"), v.Host, v.Page, v.Visitor, v.Views)
+		}),
 		"views.tsv.gz": gzipped(t, lines("time\tpage\tvisitor", views, func(e traffictest.Event) string {
 			return fmt.Sprintf("%s\t%s\t%s", e.At.Format(time.RFC3339), e.Page, e.Session)
 		})),
@@ -114,7 +126,7 @@ func everyFile(t *testing.T, site *traffictest.Site) map[string]string {
 func TestEverySourceGivesTheSameTraffic(t *testing.T) {
 	site := simulate(t)
 	want := wantedTraffic(site.Rows(march, march+siteDays))
-	request := Request{From: march - 14, Now: (march + siteDays).Start(site.Zone), Zone: site.Zone, Settle: 2}
+	request := Request{Site: "docs", From: march - 14, Now: (march + siteDays).Start(site.Zone), Zone: site.Zone, Settle: 2}
 	bySeries := map[string]string{}
 	for name, settings := range everySource(t, site) {
 		got, err := Read(t.Context(), settings, request)

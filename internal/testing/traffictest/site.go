@@ -20,6 +20,7 @@ type Visit struct {
 	Start      time.Time
 	Host, Page string
 	Views      int
+	Jumps      int // to anchors of the first page, which some trackers log as views
 	Visitor    int
 }
 
@@ -27,6 +28,11 @@ type Visit struct {
 type Site struct {
 	Zone   *time.Location
 	Visits []Visit
+
+	OldPlausible bool      // from before it could group by host
+	Archived     model.Day // the first day for which Matomo has archived any segment
+	Threshold    int       // GA4 hides rows with fewer sessions
+	FoldBelow    int       // GA4 sums rows with fewer sessions as "(other)"
 
 	mu    sync.Mutex
 	asked []string
@@ -37,6 +43,7 @@ type Row struct {
 	Day             model.Day
 	Host, Page      string
 	Visits, Bounces int
+	Hits            int // views of any page, in those visits
 }
 
 // Rows returns the counts of the days from first to last, by day, page and host.
@@ -48,6 +55,7 @@ func (s *Site) Rows(first, last model.Day) []Row {
 			continue
 		}
 		row := cmp.Or(counts[key], key)
+		row.Hits += v.Views
 		if row.Visits++; v.Views == 1 {
 			row.Bounces++
 		}
@@ -56,6 +64,21 @@ func (s *Site) Rows(first, last model.Day) []Row {
 	return slices.SortedFunc(maps.Values(counts), func(a, b Row) int {
 		return cmp.Or(cmp.Compare(a.Day, b.Day), cmp.Compare(a.Page, b.Page), cmp.Compare(a.Host, b.Host))
 	})
+}
+
+// regroup adds up the rows that relabel makes alike.
+func regroup(rows []Row, relabel func(*Row)) (sums []Row) {
+	index := map[Row]int{}
+	for _, row := range rows {
+		relabel(&row)
+		key := Row{Day: row.Day, Host: row.Host, Page: row.Page}
+		if _, ok := index[key]; !ok {
+			index[key], sums = len(sums), append(sums, key)
+		}
+		sum := &sums[index[key]]
+		sum.Visits, sum.Bounces = sum.Visits+row.Visits, sum.Bounces+row.Bounces
+	}
+	return sums
 }
 
 // Asked returns the ranges of days that the servers were asked for since the last call.

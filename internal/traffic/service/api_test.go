@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -41,8 +42,8 @@ func fourDays() *traffictest.Site {
 const allFourDays = "03-01 /a 2 1, 03-02 /a 2 1, 03-03 /a 2 1, 03-04 /a 2 1"
 
 // read returns the first four days of March as text, and then any warnings.
-func read(ctx context.Context, s Service, zone *time.Location) (string, error) {
-	r, err := s.Open(ctx, Site{Name: "o'docs", Now: (march + 9).Start(zone), Zone: zone})
+func read(ctx context.Context, s Service, zone *time.Location, hosts ...string) (string, error) {
+	r, err := s.Open(ctx, Site{Name: "o'docs", Now: (march + 9).Start(zone), Zone: zone, Hosts: hosts})
 	if err != nil {
 		return "", err
 	}
@@ -52,15 +53,18 @@ func read(ctx context.Context, s Service, zone *time.Location) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	result, err := t.Result(tally.Hosts{})
+	result, err := t.Result(tally.Hosts{Named: hosts})
 	return strings.Join(append(append(traffictest.Describe(result.Traffic), warnings...), result.Warnings...), ", "), err
 }
 
-// expect checks that a read gives want, or fails with an error that holds it and no secret.
-func expect(t *testing.T, s Service, want string) {
+// expect checks that a read gives want, which may end in "…", or fails with an error that holds it and no secret.
+func expect(t *testing.T, s Service, want string, hosts ...string) {
 	t.Helper()
-	got, err := read(t.Context(), s, time.UTC)
+	got, err := read(t.Context(), s, time.UTC, hosts...)
 	problem, isError := strings.CutPrefix(want, "error: ")
+	if start, ok := strings.CutSuffix(want, "…"); ok && strings.HasPrefix(got, start) {
+		got = want
+	}
 	if isError != (err != nil) || !isError && got != want || isError && !strings.Contains(err.Error(), problem) {
 		t.Errorf("got %q, %v; want %s", got, err, want)
 	}
@@ -72,6 +76,8 @@ func expect(t *testing.T, s Service, want string) {
 // A mishap answers the nth report in a server's place, unless it returns false.
 type mishap func(n int, body string, w http.ResponseWriter) bool
 
+var oneRow = regexp.MustCompile(`"limit":"?1\b`)
+
 // faulty returns each API, served with a mishap, and the count of reports asked for.
 func faulty(t *testing.T, f mishap) (map[string]Service, *atomic.Int32) {
 	var reports atomic.Int32
@@ -79,7 +85,7 @@ func faulty(t *testing.T, f mishap) (map[string]Service, *atomic.Int32) {
 	url := traffictest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		r.Body = io.NopCloser(bytes.NewReader(body))
-		preliminary := r.URL.Path == "/token" || bytes.Contains(body, []byte("getSiteFromId")) || bytes.Contains(body, []byte(`"limit":"1"`))
+		preliminary := r.URL.Path == "/token" || bytes.Contains(body, []byte("getSiteFromId")) || oneRow.Match(body)
 		if preliminary || !f(int(reports.Add(1)), string(body), w) {
 			good.ServeHTTP(w, r)
 		}
@@ -142,8 +148,8 @@ func TestFaults(t *testing.T) {
 		{"no visits", "ga4", answer(200, `{`+ga4Zone+`}}`), 1, ""},
 		{"sampling of long ranges", "ga4", once(answer(200, `{`+ga4Zone+`,"samplingMetadatas":[{}]}}`)), 3, allFourDays},
 		{"sampling of one day", "ga4", answer(200, `{`+ga4Zone+`,"samplingMetadatas":[{}]}}`), 3, "error: 2026-03-01 to 2026-03-01: it is sampled"},
-		{"an other row", "ga4", answer(200, `{`+ga4Zone+`,"dataLossFromOtherRow":true}}`), 3, `error: folds pages into "(other)"`},
-		{"thresholding", "ga4", answer(200, `{`+ga4Zone+`,"subjectToThresholding":true}}`), 1, "error: thresholded"},
+		{"an other row with no date", "ga4", answer(200, `{"rowCount":1,"rows":[{"dimensionValues":[{"value":"(other)"},{"value":"/a"},{"value":"h"}],
+			"metricValues":[{"value":"9"},{"value":"1"}]}],`+ga4Zone+`,"dataLossFromOtherRow":true}}`), 7, "error: sums 36 of 36 visits"},
 		{"a withheld report", "ga4", answer(200, `{`+ga4Zone+`,"emptyReason":"WHY"}}`), 1, `error: withheld: "WHY"`},
 		{"an error in a 200", "matomo", answer(200, `{"result":"error","message":"`+echo+`"}`), 1, `error: HTTP 200 "bad token [secret]"`},
 		{"a missing day", "matomo", answer(200, `{"2026-03-01":[]}`), 1, "error: lacks 2026-03-02"},

@@ -1,32 +1,24 @@
 package service
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"math"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgtype"
 
 	"afterword/internal/fault"
 	"afterword/internal/model"
 	"afterword/internal/pgurl"
-	"afterword/internal/traffic/tally"
 )
 
-// A database runs one query in a read-only transaction.
+// A database is an open read-only transaction.
 type database struct {
-	conn  *pgx.Conn
-	zone  *time.Location
-	query string // returns day, page, visits, bounces and perhaps host
-	site  string // its $1
+	conn *pgx.Conn
+	zone *time.Location
 }
 
 func openDatabase(ctx context.Context, address model.Secret, zone *time.Location) (*database, error) {
+	address, schema := fromPrisma(address)
 	conn, err := pgurl.Connect(ctx, address)
 	if err != nil {
 		return nil, err
@@ -36,6 +28,9 @@ func openDatabase(ctx context.Context, address model.Secret, zone *time.Location
 	if _, err = conn.Exec(ctx, "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY"); err == nil {
 		_, err = conn.Exec(ctx, `SELECT set_config('TimeZone', $1, true), set_config('DateStyle', 'ISO', true),
 			set_config('statement_timeout', '10min', true)`, zone.String())
+	}
+	if err == nil && schema != "" {
+		_, err = conn.Exec(ctx, "SELECT set_config('search_path', quote_ident($1), true)", schema)
 	}
 	if err != nil {
 		d.Close(ctx)
@@ -50,48 +45,4 @@ func (d *database) Zone() *time.Location { return nil }
 func (d *database) Close(ctx context.Context) []string {
 	_ = d.conn.Close(ctx)
 	return nil
-}
-
-// Read declares the parameters' types, which lets a query leave any of them unused.
-func (d *database) Read(ctx context.Context, days Span, t *tally.Tally) error {
-	midnight := func(day model.Day) []byte { return day.Start(d.zone).UTC().AppendFormat(nil, time.RFC3339) }
-	params := [][]byte{[]byte(d.site), midnight(days.First), midnight(days.Last + 1), []byte(d.zone.String())}
-	types := []uint32{pgtype.TextOID, pgtype.TimestamptzOID, pgtype.TimestamptzOID, pgtype.TextOID}
-	result := d.conn.PgConn().ExecParams(ctx, d.query, params, types, nil, nil)
-	for rows := 0; result.NextRow(); rows++ {
-		if rows == maxRows {
-			return fmt.Errorf("the query returns over %d rows: group them by day and page", maxRows)
-		}
-		r, err := scan(result.Values())
-		if err == nil {
-			err = r.add(days, t)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	_, err := result.Close()
-	return fault.WithoutAddress(err)
-}
-
-// scan reads a row in Postgres's text format, so that any type of date or number will do.
-func scan(values [][]byte) (r row, err error) {
-	const want = "the query must return day, page, visits, bounces and perhaps host, in that order"
-	if len(values) != 4 && len(values) != 5 {
-		return r, fmt.Errorf("%s, but it returns %d columns", want, len(values))
-	}
-	r.date, _, _ = strings.Cut(string(values[0]), " ")
-	r.page = string(values[1])
-	if len(values) == 5 {
-		r.host = string(values[4])
-	}
-	for i, count := range []*int64{&r.visits, &r.bounces} {
-		text := cmp.Or(string(values[2+i]), "0") // a sum of no rows is NULL
-		n, err := strconv.ParseFloat(text, 64)
-		if err != nil || n != math.Trunc(n) || math.IsInf(n, 0) {
-			return r, fmt.Errorf("%s, but %.40q in column %d is not a count", want, text, 3+i)
-		}
-		*count = int64(n)
-	}
-	return r, nil
 }

@@ -64,7 +64,7 @@ func TestUmami(t *testing.T) {
 	site := fourDays()
 	// Both run over an end of the range: the first is of the day before, and the second is no bounce.
 	site.Visits = append(site.Visits,
-		traffictest.Visit{Start: march.Start(time.UTC).Add(-time.Second), Host: "docs.example.com", Page: "/early", Views: 2},
+		traffictest.Visit{Start: march.Start(time.UTC).Add(-time.Second), Host: "docs.example.com", Page: "/early", Views: 2, Visitor: 1},
 		traffictest.Visit{Start: (march + 4).Start(time.UTC).Add(-time.Second), Host: "docs.example.com", Page: "/late", Views: 2})
 	url := site.Umami(t)
 	const other = "'00000000-0000-4000-8000-000000000001'"
@@ -73,12 +73,52 @@ func TestUmami(t *testing.T) {
 		{"", "blog.example.com", "error: no website has"},
 		{"INSERT INTO website VALUES (" + other + ", 'docs.example.com')", "docs.example.com", "error: 2 websites have"},
 		{"UPDATE website_event SET website_id = " + other + " WHERE created_at > '2026-03-04 23:00Z'", traffictest.Website, allFourDays},
-		{"ALTER TABLE website_event DROP hostname", traffictest.Website, allFourDays},
+		{"ALTER TABLE website_event DROP hostname, DROP visit_id", traffictest.Website, allFourDays},
 		{"UPDATE website SET reset_at = '2026-03-04 00:00Z'", traffictest.Website, "03-04 /a 2 1"},
 		{"UPDATE website SET deleted_at = now()", traffictest.Website, "error: no website has"},
-		{"ALTER TABLE website_event DROP visit_id", traffictest.Website, "error: Umami 2.11 or later"},
+		{"DROP TABLE website_event", traffictest.Website, "error: Umami 2 or later"},
 	} {
 		traffictest.Exec(t, url, c.change)
 		expect(t, &Umami{URL: model.Secret(url), Website: c.website}, c.want)
+	}
+}
+
+func TestUmamiCountsReadersAndNotItsOwnVisits(t *testing.T) {
+	at := func(hour, minute int) time.Time { return time.Date(2026, 3, 1, hour, minute, 0, 0, time.UTC) }
+	site := &traffictest.Site{Visits: []traffictest.Visit{
+		{Start: at(10, 59), Page: "/over-the-hour", Views: 2, Visitor: 1},
+		{Start: at(10, 0), Page: "/anchors", Views: 1, Jumps: 2, Visitor: 2},
+		{Start: at(10, 0), Page: "/twice", Views: 1, Visitor: 3},
+		{Start: at(10, 45), Page: "/twice", Views: 1, Visitor: 3},
+		{Start: at(10, 0), Page: "/#/route", Views: 1, Jumps: 1, Visitor: 4},
+	}}
+	expect(t, &Umami{URL: model.Secret(site.Umami(t)), Website: traffictest.Website},
+		"03-01 /#/route 1 1, 03-01 /anchors 1 1, 03-01 /over-the-hour 1 0, 03-01 /twice 2 2")
+}
+
+func TestUmamiAtItsOwnURL(t *testing.T) {
+	direct := fourDays().Umami(t)
+	traffictest.Exec(t, direct, `CREATE SCHEMA "Umami"; ALTER TABLE website SET SCHEMA "Umami"; ALTER TABLE website_event SET SCHEMA "Umami"`)
+	for _, url := range []string{direct, pgtest.PgBouncer(t, direct, "pool_mode = transaction", "default_pool_size = 1")} {
+		url += "&pgbouncer=true&connection_limit=1&pool_timeout=20&connect_timeout=10"
+		expect(t, &Umami{URL: model.Secret(url + "&schema=Umami"), Website: traffictest.Website}, allFourDays)
+		expect(t, &Umami{URL: model.Secret(url), Website: traffictest.Website}, "error: with any ?schema=")
+	}
+}
+
+func TestPrismaURLs(t *testing.T) {
+	for given, want := range map[model.Secret]string{
+		"postgresql://h/d?schema=public":                           "postgresql://h/d",
+		"postgres://u:a?b@h/d?supa=base-pooler.x&password=a+b%20c": "postgres://u:a?b@h/d?password=a%2Bb%20c",
+		"postgres://h/d?sslaccept=strict&sslcert=ca.pem":           "postgres://h/d?sslmode=verify-full&sslrootcert=ca.pem",
+		"postgres://h/d?ssl=true":                                  "postgres://h/d?sslmode=verify-full",
+		"postgres://h/d?sslmode=no-verify":                         "postgres://h/d?sslmode=require",
+		"postgres://h/d?sslkey=k&sslcert=c":                        "postgres://h/d?sslkey=k&sslcert=c",
+		"postgres://u:a?b@h/d":                                     "postgres://u:a?b@h/d",
+		"host=h password=?schema=x":                                "host=h password=?schema=x",
+	} {
+		if got, _ := fromPrisma(given); string(got) != want {
+			t.Errorf("got %s, want %s", string(got), want)
+		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -34,22 +35,24 @@ type api struct {
 	secret   string // sent in each request, and so possibly echoed in an error
 	bearer   bool
 	advice   map[int]string // by status
+	final    []int          // statuses that are not worth retrying, though others like them are
 	warnings []string
 }
 
 func newAPI(address string) *api {
 	c := retryablehttp.NewClient()
+	a := &api{client: c, address: address}
 	c.Logger, c.ErrorHandler = nil, retryablehttp.PassthroughErrorHandler
-	c.RetryMax, c.RetryWaitMin, c.RetryWaitMax, c.CheckRetry = 3, firstWait, longestWait, worthRetrying
+	c.RetryMax, c.RetryWaitMin, c.RetryWaitMax, c.CheckRetry = 3, firstWait, longestWait, a.worthRetrying
 	c.HTTPClient.Timeout = requestTimeout
 	// A redirect would lose the body, or carry the token to another host.
 	c.HTTPClient.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &api{client: c, address: address}
+	return a
 }
 
 // worthRetrying gives up at a long Retry-After, which is all that DefaultBackoff returns when given no waits.
-func worthRetrying(ctx context.Context, resp *http.Response, err error) (bool, error) {
-	if resp != nil && retryablehttp.DefaultBackoff(0, 0, 0, resp) > longestWait {
+func (a *api) worthRetrying(ctx context.Context, resp *http.Response, err error) (bool, error) {
+	if resp != nil && (slices.Contains(a.final, resp.StatusCode) || retryablehttp.DefaultBackoff(0, 0, 0, resp) > longestWait) {
 		return false, nil
 	}
 	return retryablehttp.DefaultRetryPolicy(ctx, resp, err)
@@ -91,7 +94,7 @@ func (a *api) post(ctx context.Context, contentType string, body []byte, reply a
 
 func (a *api) decode(resp *http.Response, reply any) error {
 	content, err := io.ReadAll(http.MaxBytesReader(nil, resp.Body, maxReplyBytes))
-	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
 		return fmt.Errorf("a reply passes the limit of %d MB", maxReplyBytes>>20)
 	}
 	if err != nil {
@@ -123,7 +126,21 @@ func (a *api) refusal(status int, said string) error {
 	if advice != "" {
 		text += ": " + advice
 	}
-	return errors.New(text)
+	return statusError{status, text}
+}
+
+// A statusError is a service's refusal.
+type statusError struct {
+	status int
+	text   string
+}
+
+func (e statusError) Error() string { return e.text }
+
+// hasStatus reports whether an error is a refusal with one of these statuses.
+func hasStatus(err error, statuses ...int) bool {
+	e, ok := errors.AsType[statusError](err)
+	return ok && slices.Contains(statuses, e.status)
 }
 
 // complaint returns the error in a reply, in any of the services' forms. Matomo's come with status 200.

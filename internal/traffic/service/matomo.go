@@ -44,6 +44,14 @@ func (m *Matomo) Series() string {
 	return strings.TrimSpace(fmt.Sprintf("%d at %s %s", m.Site, server(m.base()), m.Segment))
 }
 
+// Withholds implements Withholder. Matomo answers for a day that it has not archived as for one without visits.
+func (m *Matomo) Withholds() string {
+	if m.Segment == "" {
+		return ""
+	}
+	return "where only cron archives, Matomo gives no visits for a segment until it is saved as pre-processed and core:archive has run"
+}
+
 // Open implements Service.
 func (m *Matomo) Open(ctx context.Context, _ Site) (Reader, error) {
 	r := &matomoReader{api: newAPI(m.base() + "/index.php"), settings: m}
@@ -97,6 +105,7 @@ func (r *matomoReader) askZone(ctx context.Context) error {
 func (r *matomoReader) Zone() *time.Location { return r.zone }
 
 func (r *matomoReader) Read(ctx context.Context, days Span, t *tally.Tally) error {
+	t.MergeHosts() // a row's URL is that of the host with the most hits, which may be an author's localhost
 	for piece := range days.pieces(matomoDays) {
 		byDate, err := r.report(ctx, piece)
 		if err != nil {

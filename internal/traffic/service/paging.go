@@ -3,6 +3,8 @@ package service
 import (
 	"errors"
 	"fmt"
+
+	"afterword/internal/model"
 )
 
 // maxRows bounds one query, or all the pages of one request.
@@ -26,4 +28,22 @@ func allPages(fetch func(offset int) (rows, total int, err error)) error {
 		}
 		offset, expected = offset+rows, total
 	}
+}
+
+// A tooLong is the failure of a request that may succeed if it asks for fewer days.
+type tooLong struct{ error }
+
+// halving reads n days at a time, and halves any piece for which read fails with a tooLong.
+// So read must add nothing to its tally unless it succeeds.
+func halving(days Span, n model.Day, read func(Span) error) error {
+	for piece := range days.pieces(n) {
+		err := read(piece)
+		if _, ok := errors.AsType[tooLong](err); ok && piece.First < piece.Last {
+			err = halving(piece, (piece.Last-piece.First)/2+1, read)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -1,14 +1,22 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"math"
+	"strconv"
 	"strings"
+	"time"
 
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"afterword/internal/fault"
 	"afterword/internal/model"
 	"afterword/internal/pgurl"
+	"afterword/internal/traffic/tally"
 )
 
 // Postgres is read with the user's own query.
@@ -24,15 +32,16 @@ func (p *Postgres) Validate() error {
 	if strings.TrimSpace(p.Query) == "" {
 		return errors.New("query is missing: give one that returns day, page, visits and bounces")
 	}
-	_, err := pgurl.Parse(p.URL)
-	return err
+	return checkDatabaseURL(p.URL)
 }
 
 // Series changes with the database and the query's words, since those define a bounce.
 func (p *Postgres) Series() string {
 	words := strings.Fields(p.Query)
-	if config, err := pgurl.Parse(p.URL); err == nil {
+	address, schema := fromPrisma(p.URL)
+	if config, err := pgurl.Parse(address); err == nil {
 		words = append(words, config.ConnConfig.Host, config.ConnConfig.Database)
+		words = append(words, strings.Fields(schema)...)
 	}
 	return fmt.Sprintf("query %.6x", sha256.Sum256([]byte(strings.Join(words, " "))))
 }
@@ -43,6 +52,55 @@ func (p *Postgres) Open(ctx context.Context, s Site) (Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.query, d.site = p.Query, s.Name
-	return d, nil
+	return &queryReader{database: d, query: p.Query, site: s.Name}, nil
+}
+
+type queryReader struct {
+	*database
+	query string
+	site  string // its $1
+}
+
+// Read declares the parameters' types, which lets a query leave any of them unused.
+func (q *queryReader) Read(ctx context.Context, days Span, t *tally.Tally) error {
+	midnight := func(day model.Day) []byte { return day.Start(q.zone).UTC().AppendFormat(nil, time.RFC3339) }
+	params := [][]byte{[]byte(q.site), midnight(days.First), midnight(days.Last + 1), []byte(q.zone.String())}
+	types := []uint32{pgtype.TextOID, pgtype.TimestamptzOID, pgtype.TimestamptzOID, pgtype.TextOID}
+	result := q.conn.PgConn().ExecParams(ctx, q.query, params, types, nil, nil)
+	for rows := 0; result.NextRow(); rows++ {
+		if rows == maxRows {
+			return fmt.Errorf("the query returns over %d rows: group them by day and page", maxRows)
+		}
+		r, err := scan(result.Values())
+		if err == nil {
+			err = r.add(days, t)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	_, err := result.Close()
+	return fault.WithoutAddress(err)
+}
+
+// scan reads a row in Postgres's text format, so that any type of date or number will do.
+func scan(values [][]byte) (r row, err error) {
+	const want = "the query must return day, page, visits, bounces and perhaps host, in that order"
+	if len(values) != 4 && len(values) != 5 {
+		return r, fmt.Errorf("%s, but it returns %d columns", want, len(values))
+	}
+	r.date, _, _ = strings.Cut(string(values[0]), " ")
+	r.page = string(values[1])
+	if len(values) == 5 {
+		r.host = string(values[4])
+	}
+	for i, count := range []*int64{&r.visits, &r.bounces} {
+		text := cmp.Or(string(values[2+i]), "0") // a sum of no rows is NULL
+		n, err := strconv.ParseFloat(text, 64)
+		if err != nil || n != math.Trunc(n) || math.IsInf(n, 0) {
+			return r, fmt.Errorf("%s, but %.40q in column %d is not a count", want, text, 3+i)
+		}
+		*count = int64(n)
+	}
+	return r, nil
 }

@@ -22,12 +22,19 @@ type Service interface {
 	Open(ctx context.Context, s Site) (Reader, error)
 }
 
+// A Withholder is a Service whose days may be empty only because it has not worked them out yet.
+type Withholder interface {
+	// Withholds says why that may happen with these settings, and what to do; or else nothing.
+	Withholds() string
+}
+
 // A Site is what a service may need to know of the site, beyond its own settings.
 type Site struct {
-	Name string
-	Dir  string // where a relative path starts
-	Now  time.Time
-	Zone *time.Location // as configured
+	Name  string
+	Dir   string // where a relative path starts
+	Now   time.Time
+	Zone  *time.Location // as configured
+	Hosts []string       // that the user named, for a service that can filter by host but not tell it
 }
 
 // A Reader is an open service.
@@ -50,9 +57,15 @@ func opened(ctx context.Context, r Reader, err error) (Reader, error) {
 }
 
 // A Span is a run of days, both ends included.
-type Span struct{ First, Last model.Day }
+type Span struct {
+	First model.Day `json:"first"`
+	Last  model.Day `json:"last"`
+}
 
 func (s Span) String() string { return fmt.Sprintf("%s to %s", s.First, s.Last) }
+
+// Contains reports whether a day is in the span.
+func (s Span) Contains(day model.Day) bool { return s.First <= day && day <= s.Last }
 
 // pieces cuts the span into runs of at most n days.
 func (s Span) pieces(n model.Day) iter.Seq[Span] {
@@ -75,7 +88,7 @@ type row struct {
 // add counts a row, unless it is of a day that was not asked for, and so may be incomplete.
 func (r row) add(asked Span, t *tally.Tally) error {
 	day, err := model.ParseDay(r.date)
-	if err != nil || day < asked.First || day > asked.Last {
+	if err != nil || !asked.Contains(day) {
 		return err
 	}
 	page, err := t.Page(r.host, r.page)
@@ -84,6 +97,15 @@ func (r row) add(asked Span, t *tally.Tally) error {
 	}
 	if err := t.Add(day, page, r.visits, r.bounces); err != nil {
 		return fmt.Errorf("%.80q on %s has %w", r.page, day, err)
+	}
+	return nil
+}
+
+func addRows(rows []row, asked Span, t *tally.Tally) error {
+	for _, r := range rows {
+		if err := r.add(asked, t); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -7,9 +7,9 @@ import (
 	"afterword/internal/model"
 )
 
-// maxFoldedShare is the most that a source may hide in rows such as "(other)". A page folded into
+// MaxFoldedShare is the most that a source may hide in rows such as "(other)". A page folded into
 // one is missing for the day, which a verdict can bear only while it is rare.
-const maxFoldedShare = 0.05
+const MaxFoldedShare = 0.05
 
 // A Result is a site's traffic, with pages and counts in the order of their paths.
 type Result struct {
@@ -29,8 +29,9 @@ func (t *Tally) Result(h Hosts) (Result, error) {
 	r := Result{Partial: partial, Host: h.Detected}
 	if folded := visits[Folded]; folded > 0 {
 		problem := fmt.Sprintf(`the source sums %d of %d visits into rows such as "(other)" or "Others"`, folded, total)
-		const cure = "export fewer days at a time or, in Matomo, flatten the report and raise datatable_archiving_maximum_rows_subtable_actions"
-		if float64(folded) > maxFoldedShare*float64(total) {
+		const cure = "in GA4, export fewer days at a time, or count its BigQuery export into a file; " +
+			"in Matomo, flatten the report and raise datatable_archiving_maximum_rows_subtable_actions"
+		if float64(folded) > MaxFoldedShare*float64(total) {
 			return Result{}, fmt.Errorf("%s, too many to leave out: %s", problem, cure)
 		}
 		r.Warnings = append(r.Warnings, fmt.Sprintf("%s, so small pages lack some days: %s", problem, cure))
