@@ -36,7 +36,7 @@ func TestHistoryIsPostedOnlyOnRequest(t *testing.T) {
 			t.Error("the first pass is not marked as such")
 		}
 		f.wantPosts(0)
-		notify := jobs.Options{Days: jobs.Days{Since: sitetest.Start + 65}, QueueHistory: true, Deliver: true}
+		notify := jobs.Options{Days: model.Days{Since: sitetest.Start + 65}, QueueHistory: true, Deliver: true}
 		f.pass(111, notify)
 		notify.Remeasure = true
 		f.pass(111, notify)

@@ -10,6 +10,7 @@ import (
 
 	"afterword/internal/config"
 	"afterword/internal/model"
+	"afterword/internal/site"
 	"afterword/internal/store"
 	"afterword/internal/testing/pgtest"
 	"afterword/internal/testing/sitetest"
@@ -54,7 +55,7 @@ func (f *fixture) runner(day int) *jobs.Runner {
 	if err != nil {
 		f.t.Fatal(err)
 	}
-	return &jobs.Runner{DB: f.db, Log: zerolog.New(zerolog.SyncWriter(&f.log)), Clock: time.Now, Now: now, Cache: f.Dir, Concurrency: 2}
+	return &jobs.Runner{Loader: site.Loader{DB: f.db, Clock: time.Now, Now: now, Cache: f.Dir}, Log: zerolog.New(zerolog.SyncWriter(&f.log)), Concurrency: 2}
 }
 
 func (f *fixture) site() config.Site {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"afterword/internal/model"
+	"afterword/internal/proposal"
 	"afterword/internal/testing/gittest"
 	"afterword/internal/testing/sitetest"
 	"afterword/jobs"
@@ -18,7 +19,7 @@ import (
 func (f *fixture) propose(day int, p model.Proposal) {
 	f.t.Helper()
 	p.Site = "docs"
-	if _, _, err := f.runner(day).Propose(f.t.Context(), p); err != nil {
+	if _, _, err := proposal.Record(f.t.Context(), f.runner(day).Loader, p); err != nil {
 		f.t.Fatal(err)
 	}
 }

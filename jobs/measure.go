@@ -2,7 +2,6 @@ package jobs
 
 import (
 	"context"
-	"fmt"
 	"runtime"
 	"slices"
 
@@ -11,6 +10,7 @@ import (
 	"afterword/internal/fault"
 	"afterword/internal/judge"
 	"afterword/internal/model"
+	"afterword/internal/site"
 	"afterword/internal/store"
 )
 
@@ -18,22 +18,20 @@ import (
 const batchSize = 64
 
 // measure judges the edits that are due, and stores each verdict together with its follow-ups.
-func (p *pass) measure(ctx context.Context) error {
-	due, err := p.dueEdits(ctx)
-	if err != nil {
-		return err
-	}
-	var site *judge.Site
+func (p *pass) measure(ctx context.Context, s *site.Site) error {
+	due := p.dueEdits(s)
+	var arranged *judge.Site
 	if len(due) > 0 {
-		if site, err = p.Judge(ctx); err != nil {
-			return err
-		}
-		p.deploying = p.anyDeploying()
+		arranged = s.Judge()
 	}
 	done := 0
 	for batch := range slices.Chunk(due, batchSize) {
+		judgements, err := judgeAll(ctx, arranged, batch)
+		if err != nil {
+			return err
+		}
 		done += len(batch)
-		if err := p.measureBatch(ctx, site, batch, done == len(due)); err != nil {
+		if err := p.storeBatch(ctx, s, batch, judgements, done == len(due)); err != nil {
 			return err
 		}
 		if p.opts.Progress != nil {
@@ -43,76 +41,77 @@ func (p *pass) measure(ctx context.Context) error {
 	if !p.opts.QueueHistory {
 		return nil
 	}
-	edits, err := p.Edits(ctx)
-	if err != nil {
-		return err
-	}
-	return p.write(ctx, func(q store.Queries) error { return p.queueHistory(ctx, q, edits) })
-}
-
-// measureBatch leaves the scorecard to the last batch: until that is stored,
-// edits are still due, so a pass that is cut short cannot lose a skill's verdict.
-func (p *pass) measureBatch(ctx context.Context, site *judge.Site, batch []*store.Edit, last bool) error {
-	judgements, err := judgeAll(ctx, site, batch)
-	if err != nil {
-		return err
-	}
-	repeats := make([]bool, len(batch))
-	for i, e := range batch {
-		repeats[i] = e.Outcome.Measured()
-		p.accept(e, judgements[i])
-	}
 	return p.write(ctx, func(q store.Queries) error {
-		for i, e := range batch {
-			if err := saveVerdict(ctx, q, *e, judgements[i].Evidence); err != nil {
-				return err
-			}
-			if err := p.queueEdit(ctx, q, *e, repeats[i]); err != nil {
-				return err
-			}
+		inBounds := slices.DeleteFunc(slices.Clone(s.Edits), func(e store.Edit) bool { return !p.opts.Contains(s.Day(e.Landed)) })
+		if err := p.outbox.QueueHistory(ctx, q, inBounds); err != nil {
+			return err
 		}
-		if last {
-			return p.queueFindings(ctx, q, p.edits.value)
-		}
-		return nil
+		return p.outbox.QueueScores(ctx, q, s.Edits, true)
 	})
 }
 
-func judgeAll(ctx context.Context, site *judge.Site, edits []*store.Edit) ([]model.Judgement, error) {
+// dueEdits returns the edits for this pass to judge. They point into the site's own.
+func (p *pass) dueEdits(s *site.Site) (due []*store.Edit) {
+	for i, e := range s.Edits {
+		if s.Outage != nil && e.Outcome != model.Waiting { // having no traffic must not undo a verdict
+			continue
+		}
+		beforeVerdict := p.opts.DryRun && e.Completed > s.Today()
+		if (e.IsDue(s.Today()) || p.opts.Remeasure || beforeVerdict) && p.opts.Contains(s.Day(e.Landed)) {
+			due = append(due, &s.Edits[i])
+		}
+	}
+	return due
+}
+
+func judgeAll(ctx context.Context, s *judge.Site, edits []*store.Edit) ([]model.Judgement, error) {
 	judgements := make([]model.Judgement, len(edits))
 	var pool errgroup.Group
 	pool.SetLimit(runtime.GOMAXPROCS(0))
 	for i, e := range edits {
 		pool.Go(func() (err error) {
 			defer fault.Recover(&err)
-			judgements[i] = site.Edit(e.Edit)
+			judgements[i] = s.Edit(e.Edit)
 			return ctx.Err()
 		})
 	}
 	return judgements, pool.Wait()
 }
 
-// accept gives an edit its new verdict, and notes it in the result if it differs from the last.
-func (p *pass) accept(e *store.Edit, j model.Judgement) {
-	neverJudged := e.Method == 0
-	differs := neverJudged || e.Outcome != j.Verdict.Outcome || e.Reason != j.Verdict.Reason
-	e.Verdict, e.Estimate, e.Completed = j.Verdict, j.Estimate, j.Completed
-	e.Due = p.nextDue(e.Edit)
-	if p.awaitsFetch(e.Verdict) {
-		e.Explanation = fmt.Sprintf("The checkout was last fetched on %s, so later changes are unknown; "+
-			"run `git fetch` in it before each pass, or set repo to its URL.", p.day(p.progress.Known))
-	}
-	if differs || p.opts.Remeasure {
-		p.result.Changed = append(p.result.Changed, e.Edit)
-		if e.Informative() {
-			p.result.News = append(p.result.News, p.editNews(e.Edit))
+// storeBatch leaves the scorecard to the last batch: until that is stored,
+// edits are still due, so a pass that is cut short cannot lose a skill's verdict.
+func (p *pass) storeBatch(ctx context.Context, s *site.Site, batch []*store.Edit, judgements []model.Judgement, last bool) error {
+	before := make([]model.Edit, len(batch))
+	for i, e := range batch {
+		if before[i] = e.Edit; p.opts.Remeasure && e.Outcome.Measured() {
+			e.HistoryEnds = s.Today() // asking again makes no news
 		}
+		s.Accept(e, judgements[i])
+		p.report(before[i], e.Edit)
 	}
+	return p.write(ctx, func(q store.Queries) error {
+		for i, e := range batch {
+			if err := q.SaveVerdict(ctx, *e, judgements[i].Evidence); err != nil {
+				return err
+			}
+			if err := p.outbox.QueueVerdict(ctx, q, *e, before[i]); err != nil {
+				return err
+			}
+		}
+		if last {
+			return p.outbox.QueueScores(ctx, q, s.Edits, false)
+		}
+		return nil
+	})
 }
 
-func saveVerdict(ctx context.Context, q store.Queries, e store.Edit, evidence model.Evidence) error {
-	if err := q.SaveEdits(ctx, []store.Edit{e}); err != nil {
-		return err
+// report notes a verdict in the result if it differs from the one before.
+func (p *pass) report(before, e model.Edit) {
+	if e.Outcome == before.Outcome && e.Reason == before.Reason && !p.opts.Remeasure {
+		return
 	}
-	return q.SaveEvidence(ctx, e.Site, e.ID, evidence)
+	p.result.Changed = append(p.result.Changed, e)
+	if e.Informative() {
+		p.result.News = append(p.result.News, p.outbox.News(e))
+	}
 }

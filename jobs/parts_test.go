@@ -6,6 +6,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"afterword/internal/model"
+	"afterword/internal/site"
 	"afterword/internal/testing/sitetest"
 	"afterword/jobs"
 )
@@ -21,16 +23,13 @@ func TestTheTrafficAroundALandingGivesTheVerdictThatAllOfItDoes(t *testing.T) {
 		f.Export(215, sitetest.Days-1) // after a gap, in which some windows end
 		f.pass(360, jobs.Options{})
 		for day, commit := range commits {
-			survey, err := f.runner(360).Stored(t.Context(), "docs")
-			if err != nil {
+			landed, sites := sitetest.Noon(day), f.runner(360).Loader
+			part, err := sites.Stored(t.Context(), "docs", func(st site.State) model.Days { return st.DaysAround(landed) })
+			whole, wholeErr := sites.Stored(t.Context(), "docs", site.AllDays)
+			if err := errors.Join(err, wholeErr); err != nil {
 				t.Fatal(err)
 			}
-			landed := sitetest.Noon(day)
-			around, err := survey.JudgeAround(t.Context(), landed)
-			all, allErr := survey.Judge(t.Context())
-			if err := errors.Join(err, allErr); err != nil {
-				t.Fatal(err)
-			}
+			around, all := part.Judge(), whole.Judge()
 			for _, window := range []int{0, 56} {
 				if diff := cmp.Diff(all.Commit(commit, landed, window), around.Commit(commit, landed, window)); diff != "" {
 					t.Errorf("day %d, window %d: %s", day, window, diff)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -11,6 +12,8 @@ import (
 	"afterword/internal/config"
 	"afterword/internal/fault"
 	"afterword/internal/model"
+	"afterword/internal/outbox"
+	"afterword/internal/site"
 	"afterword/internal/store"
 )
 
@@ -18,27 +21,24 @@ var errSiteTimeout = errors.New("stopped after site_timeout")
 
 // Options bound a pass. `run`, `worker` and `backfill` differ only in these.
 type Options struct {
-	Days              // the landing days of the edits to judge
-	AllCommits   bool // make edits of unlabelled changes, whatever the site says
-	Remeasure    bool // judge even those that are final
-	QueueHistory bool // queue follow-ups for windows that completed before the first pass, too
-	Deliver      bool
-	DryRun       bool // store nothing
-	List         bool // return Result.Edits
-	Timeout      time.Duration
-	Progress     func(judged, total int) // may be nil
-
-	reach model.Day // the first day of traffic wanted, whatever the edits need; 0 for none
+	model.Days         // the landing days of the edits to judge
+	AllCommits    bool // make edits of unlabelled changes, whatever the site says
+	Remeasure     bool // judge even those that are final
+	AcceptTraffic bool // believe the traffic even if it contradicts what is stored
+	QueueHistory  bool // queue follow-ups for results that are history, too
+	Deliver       bool
+	DryRun        bool // store nothing
+	List          bool // return Result.Edits
+	Timeout       time.Duration
+	Progress      func(judged, total int) // may be nil
 }
 
-// Days is a range that includes both of its ends. A zero end is no bound.
-type Days struct {
-	Since model.Day `json:"since"`
-	Until model.Day `json:"until"`
-}
-
-func (d Days) covers(day model.Day) bool {
-	return day >= d.Since && (d.Until == 0 || day <= d.Until)
+func (o Options) forUpdate() site.Options {
+	opts := site.Options{EditsFrom: o.Since, AcceptTraffic: o.AcceptTraffic}
+	if o.AllCommits {
+		opts.Unlabelled = &o.Days
+	}
+	return opts
 }
 
 // A Result is what a pass did for one site.
@@ -46,7 +46,7 @@ type Result struct {
 	Site      string
 	Zone      *time.Location
 	FirstPass bool
-	Counted   Days         // the first and last day of the traffic; zero if there is none
+	Counted   model.Days   // the first and last day of the traffic; zero if there is none
 	Edits     []model.Edit // all within the bounds, if asked for
 	Changed   []model.Edit // those that are new, or have a new verdict or reason
 	News      []model.News // what there is to tell, whether or not it is for chat
@@ -58,28 +58,41 @@ type Result struct {
 
 // A pass is one site's turn. It holds the site's lock.
 type pass struct {
-	*Survey
-	session *store.Session
-	clock   func() time.Time
-	began   time.Time // by the clock, which --now does not move
-	log     zerolog.Logger
-	result  Result
+	sites    site.Loader
+	settings config.Site
+	opts     Options
+	session  *store.Session
+	log      zerolog.Logger
+	began    time.Time // by the clock, which --now does not move
 
-	deploying bool // see anyDeploying; set once there are edits to judge
+	state  site.State // as stored
+	outbox outbox.Outbox
+	result Result
 }
 
 // Pass brings one site up to date. It reads all of its inputs before it writes,
 // so a bad one leaves the database as it was.
-func (r *Runner) Pass(ctx context.Context, site config.Site, opts Options) (Result, error) {
-	return r.withPass(ctx, site, opts, func(ctx context.Context, p *pass) error { return p.run(ctx) })
+func (r *Runner) Pass(ctx context.Context, settings config.Site, opts Options) (Result, error) {
+	return r.withPass(ctx, settings, opts, (*pass).run)
+}
+
+// Resend tries a site's failed and waiting follow-ups again at once.
+// With a subject, or the start of one, it revives only those about it.
+func (r *Runner) Resend(ctx context.Context, settings config.Site, subject string) (Result, error) {
+	return r.withPass(ctx, settings, Options{}, func(p *pass, ctx context.Context) error {
+		if n, err := p.session.Requeue(ctx, settings.Name, subject); err != nil || n == 0 {
+			return err
+		}
+		return p.deliver(ctx)
+	})
 }
 
 // withPass gives work a site's lock and its stored state, within the time limit.
-func (r *Runner) withPass(ctx context.Context, site config.Site, opts Options, work func(context.Context, *pass) error) (result Result, err error) {
+func (r *Runner) withPass(ctx context.Context, settings config.Site, opts Options, work func(*pass, context.Context) error) (result Result, err error) {
 	defer fault.Recover(&err)
-	result.Site = site.Name
-	if site.Problem != nil {
-		return result, site.Problem
+	result.Site = settings.Name
+	if settings.Problem != nil {
+		return result, settings.Problem
 	}
 	if opts.Timeout > 0 {
 		var cancel context.CancelFunc
@@ -91,20 +104,34 @@ func (r *Runner) withPass(ctx context.Context, site config.Site, opts Options, w
 			}
 		}()
 	}
-	session, err := r.DB.Lock(ctx, site.Name)
-	if err != nil {
+	p := pass{sites: r.Loader, settings: settings, opts: opts, log: r.Log.With().Str("site", settings.Name).Logger(), result: result}
+	if p.session, err = r.DB.Lock(ctx, settings.Name); err != nil {
 		return result, err
 	}
-	defer session.Close()
-	survey, err := r.newSurvey(ctx, session.Queries, site, opts)
-	if err != nil {
+	defer p.session.Close()
+	if err := p.begin(ctx); err != nil {
 		return result, err
 	}
-	log := r.Log.With().Str("site", site.Name).Logger()
-	p := pass{Survey: survey, session: session, clock: r.Clock, began: r.Clock(), log: log, result: result}
-	err = work(ctx, &p)
-	p.result.Took = r.Clock().Sub(p.began)
+	err = work(&p, ctx)
+	p.result.Queued, p.result.Took = p.outbox.Queued, r.Clock().Sub(p.began)
 	return p.result, err
+}
+
+func (p *pass) begin(ctx context.Context) (err error) {
+	p.began = p.sites.Clock()
+	p.state, err = p.sites.State(ctx, p.session.Queries, p.settings)
+	if err == nil && !p.opts.DryRun {
+		p.state.Now, err = p.sites.WritingTime(p.state.Site)
+	}
+	p.use(p.state)
+	return err
+}
+
+// use makes a state the one that follow-ups and the result are made from.
+func (p *pass) use(st site.State) {
+	p.outbox = outbox.Outbox{Site: p.settings, Now: st.Now, Zone: st.Zone, CommitURL: st.CommitURL, HistoryEnds: st.Progress.HistoryEnds}
+	p.result.Zone, p.result.Counted = st.Zone, st.Progress.Counted
+	p.result.FirstPass = p.state.Progress.HistoryEnds == 0 && st.Progress.HistoryEnds != 0
 }
 
 func (p *pass) run(ctx context.Context) error {
@@ -116,29 +143,73 @@ func (p *pass) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return p.write(ctx, func(q store.Queries) error { return q.SaveSuccess(ctx, p.site.Name, p.now) })
+	return p.write(ctx, func(q store.Queries) error { return q.SaveSuccess(ctx, p.settings.Name, p.state.Now) })
 }
 
+// update stores what is new, and then judges the edits that are due.
 func (p *pass) update(ctx context.Context) error {
-	first := p.progress.HistoryEnds == 0
-	if err := p.refresh(ctx); err != nil {
+	u, err := p.refresh(ctx)
+	if err != nil {
 		return err
 	}
-	p.result.Zone, p.result.FirstPass = p.Zone, first && p.progress.HistoryEnds != 0
-	p.result.Counted = p.progress.Counted
-	for _, note := range p.Notes {
+	if u == nil {
+		return p.listStored(ctx)
+	}
+	p.use(u.State)
+	for _, note := range u.Notes {
 		p.log.Info().Msg(note)
 	}
-	for _, warning := range p.Warnings {
+	for _, warning := range slices.Concat(u.CatalogWarnings, u.TrafficWarnings, u.Warnings) {
 		p.log.Warn().Msg(warning)
 	}
-	if err := p.write(ctx, func(q store.Queries) error { return p.save(ctx, q) }); err != nil {
+	if err := p.save(ctx, u.Changes()); err != nil {
 		return err
 	}
-	if err := p.measure(ctx); err != nil {
+	if err := p.measure(ctx, u.Site); err != nil {
 		return err
 	}
-	return errors.Join(p.Outage, p.list(ctx))
+	p.list(u.State, u.Edits)
+	return u.Outage
+}
+
+// refresh brings the site up to date in memory. Most passes have nothing to do:
+// then it only records that it looked, and returns nil without loading the site.
+func (p *pass) refresh(ctx context.Context) (*site.Update, error) {
+	repo, err := p.sites.OpenRepository(ctx, p.settings)
+	if err != nil {
+		return nil, err
+	}
+	defer repo.Close()
+	if warning := repo.Warning(); warning != "" {
+		p.log.Warn().Msg(warning)
+	}
+	q, opts := p.session.Queries, p.opts.forUpdate()
+	looked, unchanged, err := p.state.Unchanged(ctx, q, repo, p.settings, opts)
+	if err != nil {
+		return nil, err
+	}
+	due, err := q.AnyDue(ctx, p.settings.Name, p.state.Today())
+	if err != nil {
+		return nil, err
+	}
+	if unchanged && !due && !p.opts.Remeasure && !p.opts.QueueHistory && !p.opts.DryRun {
+		return nil, p.save(ctx, looked)
+	}
+	s, err := p.state.Load(ctx, q, model.Days{})
+	if err != nil {
+		return nil, err
+	}
+	u := s.Update(q, p.settings, opts)
+	return u, u.Run(ctx, repo)
+}
+
+func (p *pass) save(ctx context.Context, changes store.Update) error {
+	return p.write(ctx, func(q store.Queries) error {
+		if err := q.Save(ctx, changes); err != nil {
+			return err
+		}
+		return outbox.Revise(ctx, q, changes.Edits)
+	})
 }
 
 // write runs one transaction, unless this is a dry run.
@@ -149,16 +220,26 @@ func (p *pass) write(ctx context.Context, write func(store.Queries) error) error
 	return p.session.Transact(ctx, write)
 }
 
-func (p *pass) list(ctx context.Context) error {
+func (p *pass) deliver(ctx context.Context) (err error) {
+	sender := outbox.Sender{Outbox: &p.outbox, Session: p.session, Log: p.log, Clock: p.sites.Clock, Began: p.began}
+	p.result.Sent, p.result.Unsent, err = sender.Deliver(ctx)
+	return err
+}
+
+func (p *pass) listStored(ctx context.Context) error {
 	if !p.opts.List {
 		return nil
 	}
-	edits, err := p.Edits(ctx)
+	edits, err := p.session.Edits(ctx, p.settings.Name)
+	p.list(p.state, edits)
+	return err
+}
+
+func (p *pass) list(st site.State, edits []store.Edit) {
 	for _, e := range edits {
-		if p.opts.covers(p.day(e.Landed)) {
-			e.Verdict = e.AfterPass(p.Today())
+		if p.opts.List && p.opts.Contains(st.Day(e.Landed)) {
+			e.Verdict = e.AfterPass(st.Today())
 			p.result.Edits = append(p.result.Edits, e.Edit)
 		}
 	}
-	return err
 }

@@ -114,7 +114,7 @@ var errUnfinished = errors.New("the pass did not finish")
 // work runs a job's pass, and returns an error if River should try it again.
 func (w *Worker) work(ctx context.Context, job *river.Job[siteJob]) error {
 	w.roster.catchUp(ctx, job.CreatedAt)
-	site, err := FindSite(w.roster.current().sites, job.Args.Site)
+	site, err := config.FindSite(w.roster.current().sites, job.Args.Site)
 	if err != nil {
 		return err // a worker with newer settings may know it
 	}
@@ -136,5 +136,5 @@ func (w *Worker) work(ctx context.Context, job *river.Job[siteJob]) error {
 // back-off or a quota of its own, and a site that has had all of its time.
 func worthRetrying(err error) bool {
 	_, refused := errors.AsType[*notify.Failure](err)
-	return err != nil && !refused && !errors.Is(err, traffic.ErrUnavailable) && !errors.Is(err, errSiteTimeout)
+	return err != nil && !refused && !errors.Is(err, traffic.ErrUnavailable) && !errors.Is(err, traffic.ErrContradiction) && !errors.Is(err, errSiteTimeout)
 }

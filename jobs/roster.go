@@ -2,9 +2,6 @@ package jobs
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -13,9 +10,6 @@ import (
 
 	"afterword/internal/config"
 )
-
-// ErrUnknownSite is wrapped when a name is not among the configured sites.
-var ErrUnknownSite = errors.New("no such site")
 
 // A roster is a worker's list of sites, which the sites query can change.
 type roster struct {
@@ -76,28 +70,11 @@ func (r *roster) read(ctx context.Context) error {
 
 // Site finds a site by name. One that is not in the last list may be new, so the list is read again.
 func (w *Worker) Site(ctx context.Context, name string) (config.Site, error) {
-	if site, err := FindSite(w.roster.current().sites, name); err == nil {
+	if site, err := config.FindSite(w.roster.current().sites, name); err == nil {
 		return site, nil
 	}
 	if err := w.roster.refresh(ctx); err != nil {
 		return config.Site{}, err
 	}
-	return FindSite(w.roster.current().sites, name)
-}
-
-// FindSite returns the site of that name or, given no name, the only site.
-func FindSite(sites []config.Site, name string) (config.Site, error) {
-	switch {
-	case name != "":
-	case len(sites) == 0:
-		return config.Site{}, fmt.Errorf("%w: none is configured", ErrUnknownSite)
-	case len(sites) > 1:
-		return config.Site{}, fmt.Errorf("%w: name one of the %d sites", ErrUnknownSite, len(sites))
-	default:
-		return sites[0], nil
-	}
-	if i := slices.IndexFunc(sites, func(s config.Site) bool { return s.Name == name }); i >= 0 {
-		return sites[i], nil
-	}
-	return config.Site{}, fmt.Errorf("%w: %q", ErrUnknownSite, name)
+	return config.FindSite(w.roster.current().sites, name)
 }

@@ -6,31 +6,21 @@ package jobs
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
 	"sync"
-	"time"
 
 	"github.com/rs/zerolog"
 	"golang.org/x/sync/semaphore"
 
 	"afterword/internal/config"
-	"afterword/internal/model"
-	"afterword/internal/store"
+	"afterword/internal/site"
 )
-
-// ErrBadTime is wrapped when a command that writes is given a time that would corrupt the record.
-var ErrBadTime = errors.New("a command that writes cannot use this --now")
 
 // A Runner runs passes over the sites of one database.
 type Runner struct {
-	DB          *store.DB
+	site.Loader
 	Log         zerolog.Logger
-	Clock       func() time.Time
-	Now         model.Moment // if set, stands in for the clock: what came later is invisible
-	Cache       string       // the folder for mirrors
-	Concurrency int          // sites at once
+	Concurrency int // sites at once
 }
 
 // Each runs a pass over each site until ctx ends, and reports the results one at
@@ -42,13 +32,13 @@ func (r *Runner) Each(ctx context.Context, sites []config.Site, opts Options, re
 	)
 	defer running.Wait()
 	slots := semaphore.NewWeighted(int64(r.Concurrency))
-	for _, site := range sites {
+	for _, settings := range sites {
 		if slots.Acquire(ctx, 1) != nil {
 			return
 		}
 		running.Go(func() {
 			defer slots.Release(1)
-			result, err := r.Pass(ctx, site, opts)
+			result, err := r.Pass(ctx, settings, opts)
 			turn.Lock()
 			defer turn.Unlock()
 			report(result, err)
@@ -57,36 +47,11 @@ func (r *Runner) Each(ctx context.Context, sites []config.Site, opts Options, re
 }
 
 // Forget erases a site's rows and its mirror.
-func (r *Runner) Forget(ctx context.Context, site string) error {
-	session, err := r.DB.Lock(ctx, site)
+func (r *Runner) Forget(ctx context.Context, name string) error {
+	session, err := r.DB.Lock(ctx, name)
 	if err != nil {
 		return err
 	}
 	defer session.Close()
-	return errors.Join(os.RemoveAll(r.Mirror(site)), session.Forget(ctx, site))
-}
-
-// Mirror returns the folder of a site's mirror. It belongs to one database,
-// whose lock on the site guards it.
-func (r *Runner) Mirror(site string) string {
-	return filepath.Join(r.Cache, "mirrors", model.NewID(r.DB.String())+model.NewID(site))
-}
-
-// Time returns the present, or the time that stands in for it.
-func (r *Runner) Time(zone *time.Location) time.Time {
-	return r.Now.Or(r.Clock(), zone).UTC().Truncate(time.Second)
-}
-
-// writingTime is Time for a command that writes, whose record only moves forward.
-func (r *Runner) writingTime(zone *time.Location, lastPass time.Time) (time.Time, error) {
-	now := r.Time(zone)
-	switch {
-	case now.After(r.Clock()):
-		return now, fmt.Errorf("%w: %s is in the future", ErrBadTime, r.Now)
-	case !now.Before(lastPass):
-		return now, nil
-	case r.Now.IsZero():
-		return lastPass, nil // another machine's clock is a little ahead
-	}
-	return now, fmt.Errorf("%w: %s is before the site's last pass, at %s", ErrBadTime, r.Now, lastPass.Format(time.RFC3339))
+	return errors.Join(os.RemoveAll(r.Mirror(name)), session.Forget(ctx, name))
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"afterword/internal/config"
+	"afterword/internal/site"
 	"afterword/jobs"
 )
 
@@ -22,7 +23,7 @@ import (
 // Its one site fails at once, and the nth report then takes as long as lengths[n].
 func rounds(t *testing.T, schedule, from, until string, lengths ...time.Duration) (began []string) {
 	const layout = "2006-01-02 15:04"
-	runner := &jobs.Runner{DB: open(t, filepath.Join(t.TempDir(), "afterword.db")), Log: zerolog.Nop(), Clock: time.Now, Concurrency: 2}
+	runner := &jobs.Runner{Loader: site.Loader{DB: open(t, filepath.Join(t.TempDir(), "afterword.db")), Clock: time.Now}, Log: zerolog.Nop(), Concurrency: 2}
 	settings := config.Config{Schedule: schedule, Sites: []config.Site{{Name: "docs", Problem: errors.New("unset")}}}
 	synctest.Test(t, func(t *testing.T) {
 		sleepUntil := func(text string) {

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 
+	"afterword/internal/message"
 	"afterword/internal/model"
 )
 
@@ -42,18 +43,18 @@ var discordMarkup = markup{limit: 2000, write: markdown}
 
 func (d *Discord) validate() error { return checkURL("webhook", reveal(d.Webhook)) }
 
-func (d *Discord) send(ctx context.Context, l letter) (note string, err error) {
-	p := discordPost{Content: discordMarkup.render(l.message), Flags: discordNoPreviews}
-	for _, id := range discordThreads(l.thread) {
-		if answer, err := d.post(ctx, l, p, id); !answer.blamesThread(err) {
+func (d *Discord) send(ctx context.Context, out outgoing) (note string, err error) {
+	p := discordPost{Content: discordMarkup.render(out.message), Flags: discordNoPreviews}
+	for _, id := range discordThreads(out.thread) {
+		if answer, err := d.post(ctx, out, p, id); !answer.blamesThread(err) {
 			return "", err
 		}
 		note = leftThread
 	}
-	answer, err := d.post(ctx, l, p, "")
+	answer, err := d.post(ctx, out, p, "")
 	if answer.Code == discordNeedsThread {
-		p.ThreadName = span{text: l.message.firstSentence(), style: code}.within(50).text // 100 UTF-16 units at most
-		_, err = d.post(ctx, l, p, "")
+		p.ThreadName = shorten(message.Span{Text: out.message.FirstSentence(), Style: message.Code}, 50).Text // 100 UTF-16 units at most
+		_, err = d.post(ctx, out, p, "")
 	}
 	if err != nil {
 		return "", err
@@ -75,7 +76,7 @@ func (r discordReply) blamesThread(err error) bool {
 	return refused(err) && r.Code != 0 && r.Code != discordWebhookGone && r.Code != discordBadToken
 }
 
-func (d *Discord) post(ctx context.Context, l letter, p discordPost, threadID string) (discordReply, error) {
+func (d *Discord) post(ctx context.Context, out outgoing, p discordPost, threadID string) (discordReply, error) {
 	address, _ := url.Parse(reveal(d.Webhook)) // validated
 	query := address.Query()
 	query.Set("wait", "true") // otherwise a message that was not saved passes for sent
@@ -84,7 +85,7 @@ func (d *Discord) post(ctx context.Context, l letter, p discordPost, threadID st
 	}
 	address.RawQuery = query.Encode()
 	header := http.Header{"User-Agent": {"DiscordBot (afterword, 1)"}}
-	r, err := request{url: address.String(), header: header, now: l.now}.postJSON(ctx, p)
+	r, err := request{url: address.String(), header: header, now: out.now}.postJSON(ctx, p)
 	if err != nil {
 		return discordReply{}, err
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"afterword/internal/model"
+	"afterword/internal/testing/newstest"
 )
 
 // failure checks what every failure must be: of the right type, one short line, and free of secrets.
@@ -44,12 +45,12 @@ type failureCase struct {
 func (c failureCase) run(t *testing.T, s service) {
 	t.Run(fmt.Sprint(c.answer.status, " ", c.says), func(t *testing.T) {
 		server := serve(t, s, c.answer)
-		_, err := server.send(win())
+		_, err := server.send(newstest.Win())
 		if f := failure(t, err); f.Permanent != c.permanent || f.RetryAfter != c.retryAfter || !strings.Contains(f.Reason, c.says) {
 			t.Errorf("got %#v, want %+v", f, c)
 		}
 		server.wantCalls(1)
-		server.post(win()) // the next attempt gets through
+		server.post(newstest.Win()) // the next attempt gets through
 	})
 }
 
@@ -131,7 +132,7 @@ func TestEchoedSecretsAreMasked(t *testing.T) {
 				echo += strings.Repeat(" padding", 100)
 				return answer{status: status, body: strings.ReplaceAll(fmt.Sprintf(`{"error":%q,"description":%[1]q,"message":%[1]q}`, echo), `\x1b`, `\u001b`)}
 			}
-			_, err := serve(t, s).send(win())
+			_, err := serve(t, s).send(newstest.Win())
 			if f := failure(t, err); s.name != receiver.name && !strings.Contains(f.Reason, "[secret]") {
 				t.Errorf("got %q, want the service's words, masked", f)
 			}
@@ -146,7 +147,7 @@ func TestEchoedPasswordIsMasked(t *testing.T) {
 	}
 	f := serve(t, s)
 	f.settings.Mattermost.Webhook = model.Secret("http://user:password@" + f.host + "/hooks/" + key)
-	if _, err := f.send(win()); !strings.HasSuffix(failure(t, err).Reason, "refused [secret] [secret]") {
+	if _, err := f.send(newstest.Win()); !strings.HasSuffix(failure(t, err).Reason, "refused [secret] [secret]") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -158,7 +159,7 @@ func attempt(ctx context.Context, s service, handler http.HandlerFunc) error {
 		handler(w, r)
 	}))
 	defer server.Close()
-	_, err := Send(ctx, s.settings(server.URL), model.FollowUp{ID: "msg_1", News: win()}, sent)
+	_, err := Send(ctx, s.settings(server.URL), model.FollowUp{ID: "msg_1", News: newstest.Win()}, sent)
 	return err
 }
 

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strings"
 
+	"afterword/internal/message"
 	"afterword/internal/model"
 )
 
@@ -24,21 +25,21 @@ type mattermostReply struct {
 }
 
 // The server rewrites Slack's <!here> and <url|label> before it reads the Markdown, even in code.
-var mattermostMarkup = markup{limit: 16383, write: func(s span) string {
-	s.text = strings.ReplaceAll(s.text, "<", "‹")
+var mattermostMarkup = markup{limit: 16383, write: func(s message.Span) string {
+	s.Text = strings.ReplaceAll(s.Text, "<", "‹")
 	return markdown(s)
 }}
 
 func (m *Mattermost) validate() error { return checkURL("webhook", reveal(m.Webhook)) }
 
-func (m *Mattermost) send(ctx context.Context, l letter) (string, error) {
-	p := mattermostPost{Text: mattermostMarkup.render(l.message), RootID: m.rootID(l.thread)}
-	status, err := m.post(ctx, l, p)
+func (m *Mattermost) send(ctx context.Context, out outgoing) (string, error) {
+	p := mattermostPost{Text: mattermostMarkup.render(out.message), RootID: m.rootID(out.thread)}
+	status, err := m.post(ctx, out, p)
 	if p.RootID == "" || (status != http.StatusBadRequest && status != http.StatusNotFound) {
 		return "", err
 	}
 	p.RootID = ""
-	if _, err = m.post(ctx, l, p); err != nil {
+	if _, err = m.post(ctx, out, p); err != nil {
 		return "", err
 	}
 	return leftThread, nil
@@ -53,8 +54,8 @@ func (m *Mattermost) rootID(t thread) string {
 	return t.message
 }
 
-func (m *Mattermost) post(ctx context.Context, l letter, p mattermostPost) (status int, err error) {
-	r, err := request{url: reveal(m.Webhook), now: l.now}.postJSON(ctx, p)
+func (m *Mattermost) post(ctx context.Context, out outgoing, p mattermostPost) (status int, err error) {
+	r, err := request{url: reveal(m.Webhook), now: out.now}.postJSON(ctx, p)
 	if err != nil || r.saysOK() {
 		return r.status, err
 	}

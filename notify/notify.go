@@ -1,8 +1,5 @@
-// Package notify puts a measurement into words and posts it to chat.
-//
-// A message is built once, in the site's language, as spans of marked-up text.
-// Each destination renders the spans in its own markup and within its own limits.
-// Users' text travels in spans of its own, so it is never read as markup or a mention.
+// Package notify posts messages to destinations, one file for each. Each writes
+// a message's spans in its own markup, and within its own limits.
 //
 // [Send] makes one attempt. Trying again is the caller's job, guided by [Failure].
 package notify
@@ -11,75 +8,57 @@ import (
 	"context"
 	"time"
 
+	"afterword/internal/message"
 	"afterword/internal/model"
+	"afterword/internal/wire"
 )
 
 // A destination is somewhere that messages can be posted.
 type destination interface {
 	validate() error
 	// send returns a note for the log. Its errors are all of type *Failure.
-	send(ctx context.Context, l letter) (note string, err error)
+	send(ctx context.Context, out outgoing) (note string, err error)
 }
 
-// A letter is one attempt's cargo.
-type letter struct {
+// An outgoing is what one attempt sends.
+type outgoing struct {
 	id      string // the same on every attempt
 	now     time.Time
-	message message
+	message message.Message
 	thread  thread
-	event   event // what the generic webhook gets
+	event   wire.Event // what the generic webhook gets
 }
 
 // Send makes one attempt to post a follow-up. now is the real time, which signs a webhook.
 // The note, if any, is worth logging. The error, if any, is a *[Failure].
 func Send(ctx context.Context, s Settings, f model.FollowUp, now time.Time) (note string, err error) {
-	l := letter{id: f.ID, now: now, message: compose(f.News)}
-	if len(l.message) == 0 {
+	out := outgoing{id: f.ID, now: now, message: message.Compose(f.News)}
+	if len(out.message) == 0 {
 		return "", never("there is no successful measurement to post")
 	}
-	l.event = newsEvent(f.News, l.message.String())
+	out.event = wire.NewEvent(f.News, out.message.String())
 	if f.News.Edit != nil {
-		l.thread = parseThread(f.News.Edit.Thread)
+		out.thread = parseThread(f.News.Edit.Thread)
 	}
-	return deliver(ctx, s, l)
+	return deliver(ctx, s, out)
+}
+
+// SendSummary is Send for several results as one message. It is only for a chat.
+func SendSummary(ctx context.Context, s Settings, news []model.News, now time.Time) (note string, err error) {
+	return deliver(ctx, s, outgoing{now: now, message: message.Summary(news)})
 }
 
 // Test posts a message that says the destination works.
 func Test(ctx context.Context, s Settings, site, language string, now time.Time) error {
-	m := wordsIn(language).say("test", args{"site": named(site, bold)})
+	m := message.Test(site, language)
 	id := "test_" + model.NewID(site, s.Label(), now.Format(time.RFC3339Nano))
-	_, err := deliver(ctx, s, letter{id: id, now: now, message: m, event: testEvent(site, m.String(), now)})
+	_, err := deliver(ctx, s, outgoing{id: id, now: now, message: m, event: wire.NewTestEvent(site, m.String(), now)})
 	return err
 }
 
-// Text returns the message as plain text that is safe for a terminal.
-// It is empty if the news holds no successful measurement.
-func Text(n model.News) string { return compose(n).String() }
-
-// Finding returns the heart of the message, such as "7 points better (95% range 4 to 10, from 1,840 visits)".
-// It is empty whenever [Text] is.
-func Finding(n model.News) string {
-	f, ok := findingOf(n)
-	if !ok {
-		return ""
-	}
-	return wordsIn(n.Language).verdict(f).String()
-}
-
-func deliver(ctx context.Context, s Settings, l letter) (string, error) {
+func deliver(ctx context.Context, s Settings, out outgoing) (string, error) {
 	if err := s.Validate(); err != nil {
 		return "", never(err.Error())
 	}
-	return s.destinations()[0].send(ctx, l)
-}
-
-func compose(n model.News) message {
-	switch f, ok := findingOf(n); {
-	case !ok:
-		return nil
-	case n.Edit != nil:
-		return wordsIn(n.Language).edit(n, f)
-	default:
-		return wordsIn(n.Language).score(*n.Score, f)
-	}
+	return s.destinations()[0].send(ctx, out)
 }

@@ -5,10 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"afterword/internal/message"
 	"afterword/internal/model"
+	"afterword/internal/testing/golden"
+	"afterword/internal/testing/newstest"
 )
 
 func eachService(t *testing.T, test func(*testing.T, service)) {
@@ -21,21 +25,21 @@ func eachService(t *testing.T, test func(*testing.T, service)) {
 func TestMessages(t *testing.T) {
 	eachService(t, func(t *testing.T, s service) {
 		var all bytes.Buffer
-		for _, language := range Languages() {
-			for _, e := range forms() {
+		for _, language := range message.Languages() {
+			for _, e := range newstest.Forms() {
 				f := serve(t, s)
-				e.news.Language = language
-				f.post(e.news)
+				e.News.Language = language
+				f.post(e.News)
 				c := f.wantCalls(1)[0]
 				if all.Len() == 0 {
 					if err := json.Indent(&all, []byte(c.body), "", "  "); err != nil {
 						t.Fatal(err)
 					}
 				}
-				fmt.Fprintf(&all, "\n\n# %s: %s\n%s", language, e.name, c.field(s.text...))
+				fmt.Fprintf(&all, "\n\n# %s: %s\n%s", language, e.Name, c.field(s.text...))
 			}
 		}
-		golden(t, s.name, all.String()+"\n")
+		golden.Check(t, s.name, all.String()+"\n")
 	})
 }
 
@@ -53,9 +57,10 @@ func TestTestMessage(t *testing.T) {
 
 // everywhere puts text in each place that users control.
 func everywhere(s string) model.News {
-	n := win(func(e *model.Edit) {
+	n := newstest.Win(func(e *model.Edit) {
 		e.Skill, e.Subject, e.Rate.Name = s, s, s
 		e.NextPages, e.Commits = []string{s, s, s, s}, []string{s, "a1b2c3d4", "b2c3d4e5", "c3d4e5f6"}
+		e.Pages, e.Subjects = e.NextPages, e.NextPages
 	})
 	n.Language, n.CommitURL = "ru", "https://git.example/"+s
 	return n
@@ -70,7 +75,7 @@ var ours = map[string]*regexp.Regexp{
 
 func checkRendering(t *testing.T, n model.News) {
 	t.Helper()
-	m := compose(n)
+	m := message.Compose(n)
 	for name, c := range map[string]struct {
 		markup markup
 		syntax string
@@ -89,13 +94,13 @@ func checkRendering(t *testing.T, n model.News) {
 			t.Errorf("%s: the message is too long, or lost its verdict: %q", name, got)
 		}
 	}
-	if got := strings.ReplaceAll(Text(n), "\n", ""); got != model.OneLine(got) || strings.Count(Text(n), "\n") > 1 {
-		t.Errorf("the plain text is not safe for a terminal: %q", Text(n))
+	if got := strings.ReplaceAll(message.Text(n), "\n", ""); got != model.OneLine(got) || strings.Count(message.Text(n), "\n") > 2 {
+		t.Errorf("the plain text is not safe for a terminal: %q", message.Text(n))
 	}
 }
 
 func FuzzUsersText(f *testing.F) {
-	for _, s := range []string{pinger, "", " ", "`", "``@all``", "a\n# b", `a\`, "<@U123>", "{pages}", "\x1b[2J\xff", "</code>", "a) @here ("} {
+	for _, s := range []string{newstest.Pinger, "", " ", "`", "``@all``", "a\n# b", `a\`, "<@U123>", "{pages}", "\x1b[2J\xff", "</code>", "a) @here ("} {
 		f.Add(s)
 	}
 	f.Fuzz(func(t *testing.T, s string) { checkRendering(t, everywhere(s)) })
@@ -120,9 +125,27 @@ func TestDiscordPingsNobody(t *testing.T) {
 }
 
 func TestCommitIsNotLinkedWhereTheHostIsUnknown(t *testing.T) {
-	n := win()
+	n := newstest.Win()
 	n.CommitURL = ""
-	if got := discordMarkup.render(compose(n)); !strings.Contains(got, "Commit a1b2c3d.") {
+	if got := discordMarkup.render(message.Compose(n)); !strings.Contains(got, "Commit a1b2c3d (") {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestOnlyMeasurementsAreSent(t *testing.T) {
+	server := serve(t, slackHook)
+	for _, n := range []model.News{{}, newstest.Win(newstest.Refused), newstest.Pooled(model.CannotTell, -4, 1)} {
+		if _, err := server.send(n); !refused(err) {
+			t.Errorf("got %v, want a permanent failure", err)
+		}
+	}
+	server.wantCalls(0)
+}
+
+func TestALongSummaryFits(t *testing.T) {
+	n := everywhere(strings.Repeat("\U0001F600", 5000))
+	n.Language = "ru"
+	if got := discordMarkup.render(message.Summary(slices.Repeat([]model.News{n}, 1000))); units(got) > discordMarkup.limit {
+		t.Errorf("it is %d units long", units(got))
 	}
 }

@@ -40,6 +40,15 @@ func (s Settings) Label() string {
 	return s.Name
 }
 
+// IsChat reports whether people read the destination, rather than a program.
+func (s Settings) IsChat() bool { return s.Webhook == nil }
+
+// Threads reports whether a proposal's thread is one that the destination can reply in.
+func (s Settings) Threads(thread string) bool {
+	set := s.destinations()
+	return len(set) > 0 && parseThread(thread).kind == set[0].kind
+}
+
 // Validate reports the first key that is missing or wrong. It never quotes a value.
 func (s Settings) Validate() error {
 	set := s.destinations()

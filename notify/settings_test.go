@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/viper"
 
 	"afterword/internal/model"
+	"afterword/internal/testing/newstest"
 )
 
 // read decodes one entry of a notify list. KEY in it stands for a secret.
@@ -72,7 +73,7 @@ func TestBadSettings(t *testing.T) {
 		if err := s.Validate(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Fatalf("%s: got %v, want %q", yaml, err, want)
 		}
-		if _, err := Send(t.Context(), s, model.FollowUp{News: win()}, sent); !failure(t, err).Permanent {
+		if _, err := Send(t.Context(), s, model.FollowUp{News: newstest.Win()}, sent); !failure(t, err).Permanent {
 			t.Errorf("%s: got %v, want a permanent failure", yaml, err)
 		}
 	}

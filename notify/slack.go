@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"afterword/internal/message"
 	"afterword/internal/model"
 )
 
@@ -33,16 +34,16 @@ type slackReply struct {
 
 var (
 	slackEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
-	slackMarkup  = markup{limit: 4000, write: func(s span) string {
-		switch s.style {
-		case bold:
-			return "*" + s.text + "*"
-		case code:
-			return backticks(slackEscaper.Replace(s.text))
-		case link:
-			return "<" + s.url + "|" + s.text + ">"
+	slackMarkup  = markup{limit: 4000, write: func(s message.Span) string {
+		switch s.Style {
+		case message.Bold:
+			return "*" + s.Text + "*"
+		case message.Code:
+			return backticks(slackEscaper.Replace(s.Text))
+		case message.Link:
+			return "<" + s.URL + "|" + s.Text + ">"
 		default:
-			return s.text
+			return s.Text
 		}
 	}}
 
@@ -83,15 +84,15 @@ func (s *Slack) validate() error {
 	return checkURL("api_url", s.api())
 }
 
-func (s *Slack) send(ctx context.Context, l letter) (string, error) {
-	p := slackPost{Channel: s.Channel, Text: slackMarkup.render(l.message), ThreadTS: s.threadTS(l.thread)}
-	code, err := s.post(ctx, l, p)
+func (s *Slack) send(ctx context.Context, out outgoing) (string, error) {
+	p := slackPost{Channel: s.Channel, Text: slackMarkup.render(out.message), ThreadTS: s.threadTS(out.thread)}
+	code, err := s.post(ctx, out, p)
 	// Slack has many codes for a bad thread, not all documented, so any refusal with no other known cause may be one.
 	if p.ThreadTS == "" || !refused(err) || code == "" || slackCures[code] != "" {
 		return "", err
 	}
 	p.ThreadTS = ""
-	if _, err = s.post(ctx, l, p); err != nil {
+	if _, err = s.post(ctx, out, p); err != nil {
 		return "", err
 	}
 	return leftThread, nil
@@ -107,8 +108,8 @@ func (s *Slack) threadTS(t thread) string {
 }
 
 // post also returns Slack's code for a failure, which a bot gets inside a 200.
-func (s *Slack) post(ctx context.Context, l letter, p slackPost) (code string, err error) {
-	req := request{url: reveal(s.Webhook), now: l.now}
+func (s *Slack) post(ctx context.Context, out outgoing, p slackPost) (code string, err error) {
+	req := request{url: reveal(s.Webhook), now: out.now}
 	if s.bot() {
 		req.url, req.token = s.api()+"/chat.postMessage", reveal(s.Token)
 	}

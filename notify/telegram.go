@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"afterword/internal/message"
 	"afterword/internal/model"
 )
 
@@ -49,14 +50,14 @@ type telegramReply struct {
 }
 
 var (
-	telegramMarkup = markup{limit: 4096, write: func(s span) string {
-		switch escaped := html.EscapeString(s.text); s.style {
-		case bold:
+	telegramMarkup = markup{limit: 4096, write: func(s message.Span) string {
+		switch escaped := html.EscapeString(s.Text); s.Style {
+		case message.Bold:
 			return "<b>" + escaped + "</b>"
-		case code:
+		case message.Code:
 			return "<code>" + escaped + "</code>"
-		case link:
-			return `<a href="` + s.url + `">` + escaped + "</a>"
+		case message.Link:
+			return `<a href="` + s.URL + `">` + escaped + "</a>"
 		default:
 			return escaped
 		}
@@ -92,25 +93,25 @@ func (t *Telegram) validate() error {
 	return checkURL("api_url", t.api())
 }
 
-func (t *Telegram) send(ctx context.Context, l letter) (note string, err error) {
-	p := telegramPost{ChatID: t.chat(), Text: telegramMarkup.render(l.message), ParseMode: "HTML", Topic: t.Topic}
+func (t *Telegram) send(ctx context.Context, out outgoing) (note string, err error) {
+	p := telegramPost{ChatID: t.chat(), Text: telegramMarkup.render(out.message), ParseMode: "HTML", Topic: t.Topic}
 	p.Preview.Disabled = true
-	inThread := t.holds(l.thread)
+	inThread := t.holds(out.thread)
 	if inThread {
-		message, _ := strconv.Atoi(l.thread.message) // the forms allow only digits
-		topic, _ := strconv.Atoi(l.thread.topic)
-		p.ReplyTo, p.Topic = telegramParent{message, true}, cmp.Or(topic, t.Topic)
+		parent, _ := strconv.Atoi(out.thread.message) // the forms allow only digits
+		topic, _ := strconv.Atoi(out.thread.topic)
+		p.ReplyTo, p.Topic = telegramParent{parent, true}, cmp.Or(topic, t.Topic)
 	}
-	answer, err := t.post(ctx, l, p)
+	answer, err := t.post(ctx, out, p)
 	if inThread && answer.Code == http.StatusBadRequest && answer.Parameters.MigrateTo == 0 {
 		p.ReplyTo, p.Topic, note = telegramParent{}, t.Topic, leftThread
-		answer, err = t.post(ctx, l, p)
+		answer, err = t.post(ctx, out, p)
 	}
 	if moved := answer.Parameters.MigrateTo; moved != 0 {
 		// Messages are numbered afresh in the new chat, so the thread stays behind.
 		p.ChatID, p.ReplyTo, p.Topic = moved, telegramParent{}, t.Topic
 		note = fmt.Sprintf("the group became a supergroup: set telegram.chat_id to %d", moved)
-		_, err = t.post(ctx, l, p)
+		_, err = t.post(ctx, out, p)
 	} else if err != nil {
 		note = ""
 	}
@@ -123,8 +124,8 @@ func (t *Telegram) holds(th thread) bool {
 	return th.kind == telegram && (chat == "" || strings.EqualFold(strings.TrimPrefix(chat, "@"), strings.TrimPrefix(t.ChatID, "@")))
 }
 
-func (t *Telegram) post(ctx context.Context, l letter, p telegramPost) (telegramReply, error) {
-	r, err := request{url: t.api() + "/bot" + reveal(t.Token) + "/sendMessage", now: l.now}.postJSON(ctx, p)
+func (t *Telegram) post(ctx context.Context, out outgoing, p telegramPost) (telegramReply, error) {
+	r, err := request{url: t.api() + "/bot" + reveal(t.Token) + "/sendMessage", now: out.now}.postJSON(ctx, p)
 	if err != nil {
 		return telegramReply{}, err
 	}

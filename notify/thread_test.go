@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"afterword/internal/model"
+	"afterword/internal/testing/newstest"
 )
 
 const (
@@ -57,7 +58,7 @@ func FuzzParseThread(f *testing.F) {
 	})
 }
 
-func inThread(s string) model.News { return win(func(e *model.Edit) { e.Thread = s }) }
+func inThread(s string) model.News { return newstest.Win(func(e *model.Edit) { e.Thread = s }) }
 
 // threadOf returns whichever of the services' thread fields a request has.
 func threadOf(c call) string {
@@ -166,7 +167,7 @@ func TestTelegramGroupMigrates(t *testing.T) {
 
 func TestDiscordForumGetsANewThread(t *testing.T) {
 	f := serve(t, discordHook, discordError(400, 220001, "Webhooks posted to forum channels must have a thread_name or thread_id"))
-	f.post(win())
+	f.post(newstest.Win())
 	if got, want := f.wantCalls(2)[1].field("thread_name"), "docs-title-rewriter rewrote 6 titles two weeks ago"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

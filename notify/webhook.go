@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
-	"time"
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
@@ -23,33 +22,6 @@ type Webhook struct {
 
 // minKey is the shortest signing key that the standard allows, in bytes.
 const minKey = 24
-
-// An event is a webhook's body, and part of the users' contract.
-type event struct {
-	Type      string    `json:"type"`
-	Timestamp time.Time `json:"timestamp"`
-	Data      any       `json:"data"`
-}
-
-func newsEvent(n model.News, text string) event {
-	if n.Edit != nil {
-		return event{"edit.measured", n.At.UTC(), struct {
-			*model.Edit
-			Text string `json:"text"`
-		}{n.Edit, text}}
-	}
-	return event{"skill.measured", n.At.UTC(), struct {
-		*model.Score
-		Text string `json:"text"`
-	}{n.Score, text}}
-}
-
-func testEvent(site, text string, now time.Time) event {
-	return event{"destination.tested", now.UTC(), struct {
-		Site string `json:"site"`
-		Text string `json:"text"`
-	}{site, text}}
-}
 
 func (w *Webhook) validate() error {
 	if err := checkURL("url", reveal(w.URL)); err != nil || reveal(w.Secret) == "" {
@@ -67,26 +39,26 @@ func (w *Webhook) signer() (*standardwebhooks.Webhook, error) {
 	return standardwebhooks.NewWebhookRaw(key)
 }
 
-func (w *Webhook) send(ctx context.Context, l letter) (string, error) {
-	body, err := json.Marshal(l.event)
+func (w *Webhook) send(ctx context.Context, out outgoing) (string, error) {
+	body, err := json.Marshal(out.event)
 	if err != nil {
 		return "", never(err.Error())
 	}
-	header, err := w.sign(l, body)
+	header, err := w.sign(out, body)
 	if err != nil {
 		return "", never(err.Error())
 	}
-	r, err := request{url: reveal(w.URL), header: header, now: l.now}.post(ctx, body)
+	r, err := request{url: reveal(w.URL), header: header, now: out.now}.post(ctx, body)
 	if err != nil || r.succeeded() {
 		return "", err
 	}
 	return "", r.failure("") // an unknown server may echo anything, so its words are not kept
 }
 
-func (w *Webhook) sign(l letter, body []byte) (http.Header, error) {
+func (w *Webhook) sign(out outgoing, body []byte) (http.Header, error) {
 	header := http.Header{}
-	header.Set(standardwebhooks.HeaderWebhookID, l.id)
-	header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(l.now.Unix(), 10))
+	header.Set(standardwebhooks.HeaderWebhookID, out.id)
+	header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(out.now.Unix(), 10))
 	if reveal(w.Secret) == "" {
 		return header, nil
 	}
@@ -94,7 +66,7 @@ func (w *Webhook) sign(l letter, body []byte) (http.Header, error) {
 	if err != nil {
 		return nil, err
 	}
-	signature, err := signer.Sign(l.id, l.now, body)
+	signature, err := signer.Sign(out.id, out.now, body)
 	header.Set(standardwebhooks.HeaderWebhookSignature, signature)
 	return header, err
 }

@@ -5,12 +5,13 @@ import (
 	"time"
 
 	"afterword/internal/model"
+	"afterword/internal/testing/newstest"
 )
 
 // The signature was checked with another implementation of HMAC.
 func TestSignature(t *testing.T) {
 	w := Webhook{Secret: signingKey}
-	header, err := w.sign(letter{id: "msg_1", now: time.Unix(1767225600, 0)}, []byte(`{"type":"page.alert"}`))
+	header, err := w.sign(outgoing{id: "msg_1", now: time.Unix(1767225600, 0)}, []byte(`{"type":"page.alert"}`))
 	if got, want := header.Get("webhook-signature"), "v1,MusTujWmjOevRbSmqq2PcE+ggD6rkIWOj/WLlqAStC0="; err != nil || got != want {
 		t.Errorf("got %q (%v), want %q", got, err, want)
 	}
@@ -38,7 +39,7 @@ func TestRepeatIsTheSameEventSignedAfresh(t *testing.T) {
 func TestUnsigned(t *testing.T) {
 	f := serve(t, receiver, answer{status: 202})
 	f.settings.Webhook.Secret = ""
-	f.post(win())
+	f.post(newstest.Win())
 	if h := f.wantCalls(1)[0].header; h.Get("webhook-id") != "msg_1" || h.Values("webhook-signature") != nil {
 		t.Errorf("got the headers %v", h)
 	}
@@ -46,7 +47,7 @@ func TestUnsigned(t *testing.T) {
 
 func TestSkillMeasured(t *testing.T) {
 	f := serve(t, receiver)
-	f.post(pooled(model.Improved, -4.25, 3))
+	f.post(newstest.Pooled(model.Improved, -4.25, 3))
 	c := f.wantCalls(1)[0]
 	if c.field("type") != "skill.measured" || c.field("data", "effect") != "-4.25" || c.field("data", "pooled_edits") != "20" {
 		t.Errorf("got %s", c.body)

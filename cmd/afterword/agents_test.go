@@ -7,10 +7,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"afterword/internal/model"
-	"afterword/internal/query"
-	"afterword/internal/store"
 	"afterword/internal/testing/sitetest"
+	"afterword/internal/wire"
 )
 
 type arguments = map[string]any
@@ -61,24 +59,24 @@ func TestTheToolsAgreeWithTheCommandLine(t *testing.T) {
 
 	wantText(t, a.call("get_page_diff_impact", nil), commit)
 	wantText(t, a.call("get_page_diff_impact", arguments{"sha": "abcdef"}), "error: ", "not found")
-	diff := cmp.Diff(runJSON[query.Detail](sh, "show", commit), decode[query.Detail](t, a.call("get_page_diff_impact", arguments{"sha": commit[:7]}))) +
-		cmp.Diff(runJSON[query.Detail](sh, "show", commit, "--window", "42"),
-			decode[query.Detail](t, a.call("get_page_diff_impact", arguments{"sha": commit, "window_days": 42, "site": "docs"}))) +
-		cmp.Diff(runJSON[[]model.Score](sh, "skills"), decode[struct{ Skills []model.Score }](t, a.call("get_skill_scorecard", nil)).Skills)
+	diff := cmp.Diff(runJSON[wire.Detail](sh, "show", commit), decode[wire.Detail](t, a.call("get_page_diff_impact", arguments{"sha": commit[:7]}))) +
+		cmp.Diff(runJSON[wire.Detail](sh, "show", commit, "--window", "42"),
+			decode[wire.Detail](t, a.call("get_page_diff_impact", arguments{"sha": commit, "window_days": 42, "site": "docs"}))) +
+		cmp.Diff(runJSON[[]wire.Score](sh, "skills"), decode[struct{ Skills []wire.Score }](t, a.call("get_skill_scorecard", nil)).Skills)
 	if diff != "" {
 		t.Error(diff)
 	}
 
 	// A commit that no pass has seen is answered too, and nothing is stored.
 	unseen := site.Edit(150, "Skill: intros", 0, 8)
-	if d := decode[query.Detail](t, a.call("get_page_diff_impact", arguments{"sha": unseen})); d.Stored || !d.Outcome.Measured() {
+	if d := decode[wire.Detail](t, a.call("get_page_diff_impact", arguments{"sha": unseen})); d.Stored || !d.Outcome.Measured() {
 		t.Errorf("got %+v", d)
 	}
-	if edits := runJSON[[]model.Edit](sh, "edits"); len(edits) != 1 || len(site.Hook.Posts()) > 0 {
+	if edits := runJSON[[]wire.Edit](sh, "edits"); len(edits) != 1 || len(site.Hook.Posts()) > 0 {
 		t.Errorf("asking stored or posted something: %+v", edits)
 	}
 
 	site.Repo.Write(site.Retitled(7))
-	proposed := decode[store.Proposal](t, a.call("propose_edit", arguments{"skill": "intros", "patch": site.Repo.Git("diff") + "\n"}))
+	proposed := decode[wire.Proposal](t, a.call("propose_edit", arguments{"skill": "intros", "patch": site.Repo.Git("diff") + "\n"}))
 	wantText(t, sh.run("proposals", "--state", "open"), proposed.ID, "docs/page-7.md")
 }

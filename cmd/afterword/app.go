@@ -18,8 +18,10 @@ import (
 	"afterword/internal/config"
 	"afterword/internal/model"
 	"afterword/internal/query"
+	"afterword/internal/site"
 	"afterword/internal/store"
 	"afterword/internal/terminal"
+	"afterword/internal/wire"
 	"afterword/jobs"
 )
 
@@ -76,30 +78,34 @@ func (a *app) open(ctx context.Context, use access) (err error) {
 	if a.config, err = a.loadConfig(); err != nil {
 		return err
 	}
-	address, cache := string(a.config.Database), a.config.Cache
+	address := string(a.config.Database)
 	if a.database != "" {
 		address = a.database
 	}
 	if _, err := os.Stat(address); use == reading && store.IsFile(address) && errors.Is(err, fs.ErrNotExist) {
-		if cache, err = a.scratch(); err != nil {
-			return err
-		}
-		address = filepath.Join(cache, "empty.db")
+		return a.openEmpty(ctx)
 	}
+	return a.openAt(ctx, address, a.config.Cache)
+}
+
+// openEmpty opens a database and a cache that are removed when the command ends.
+func (a *app) openEmpty(ctx context.Context) error {
+	dir, err := os.MkdirTemp("", "afterword")
+	if err != nil {
+		return err
+	}
+	a.closers = append(a.closers, func() { os.RemoveAll(dir) })
+	return a.openAt(ctx, filepath.Join(dir, "empty.db"), dir)
+}
+
+func (a *app) openAt(ctx context.Context, address, cache string) error {
 	db, err := store.Open(ctx, address, a.config.Concurrency)
 	if err != nil {
 		return err
 	}
 	a.closers = append(a.closers, db.Close)
-	a.runner = &jobs.Runner{DB: db, Log: a.log, Clock: a.clock, Now: a.now.Moment, Cache: cache, Concurrency: a.config.Concurrency}
+	a.runner = &jobs.Runner{Loader: site.Loader{DB: db, Cache: cache, Clock: a.clock, Now: a.now.Moment}, Log: a.log, Concurrency: a.config.Concurrency}
 	return nil
-}
-
-// scratch returns a folder that is removed when the command ends.
-func (a *app) scratch() (string, error) {
-	dir, err := os.MkdirTemp("", "afterword")
-	a.closers = append(a.closers, func() { os.RemoveAll(dir) })
-	return dir, err
 }
 
 // sites returns the configured sites, or the one that --site names.
@@ -112,7 +118,7 @@ func (a *app) sites(ctx context.Context) ([]config.Site, error) {
 	case a.site == "":
 		return sites, err
 	}
-	site, missing := jobs.FindSite(sites, a.site)
+	site, missing := config.FindSite(sites, a.site)
 	if missing != nil {
 		return nil, cmp.Or(err, missing)
 	}
@@ -122,7 +128,7 @@ func (a *app) sites(ctx context.Context) ([]config.Site, error) {
 // configured finds a site's settings or, given no name, the only site's.
 func (a *app) configured(ctx context.Context, name string) (config.Site, error) {
 	sites, listing := a.config.AllSites(ctx)
-	site, err := jobs.FindSite(sites, name)
+	site, err := config.FindSite(sites, name)
 	if listing != nil && (err != nil || name == "") { // a site of the file, asked for by name, needs no query
 		return config.Site{}, listing
 	}
@@ -156,7 +162,7 @@ func (a *app) storedSites(ctx context.Context) ([]query.Site, error) {
 }
 
 func (a *app) service() query.Service {
-	return query.Service{Runner: a.runner, Configured: a.configured}
+	return query.Service{Loader: a.runner.Loader, Log: a.log, Configured: a.configured}
 }
 
 // print writes a result as JSON if that was asked for, and otherwise calls text.
@@ -169,8 +175,8 @@ func (a *app) print(result any, text func()) error {
 }
 
 // printList is print for a list, which says so if it is empty.
-func printList[T any](a *app, items []T, none string, text func([]T)) error {
-	return a.print(append([]T{}, items...), func() {
+func printList[T, Public any](a *app, items []T, public func(T) Public, none string, text func([]T)) error {
+	return a.print(wire.List(items, public), func() {
 		if len(items) == 0 {
 			a.screen.Say("%s", none)
 		} else {
@@ -178,3 +184,6 @@ func printList[T any](a *app, items []T, none string, text func([]T)) error {
 		}
 	})
 }
+
+// asItIs is for printList, where the items are in their public form already.
+func asItIs[T any](item T) T { return item }

@@ -39,7 +39,7 @@ If it is interrupted, running it again carries on where it stopped.`,
 	set.BoolVar(&opts.Remeasure, "remeasure", false, "judge even edits whose verdict is final")
 	set.BoolVar(&opts.Deliver, "notify", false, "post the follow-ups, those about history too")
 	set.BoolVar(&opts.DryRun, "dry-run", false, "store and send nothing")
-	return a.withAll(cmd)
+	return a.withPass(cmd, &opts)
 }
 
 func (a *app) progressBar() func(judged, total int) {

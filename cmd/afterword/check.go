@@ -23,19 +23,16 @@ map to pages. It stores nothing. Each failure comes with its cure.`,
 			if err := a.open(ctx, reading); err != nil {
 				return err
 			}
-			if checker.Scratch, err = a.scratch(); err != nil {
-				return err
-			}
+			checker.Sites = a.runner.Loader
 			sites, listing := a.sites(ctx)
 			if len(sites) == 0 && listing != nil {
 				return listing
 			}
 			var findings []setup.Finding
 			for _, site := range sites {
-				checker.Now = a.clock()
 				findings = append(findings, checker.Check(ctx, site)...)
 			}
-			err = errors.Join(listing, printList(a, findings, "The sites query has no rows.", a.printFindings))
+			err = errors.Join(listing, printList(a, findings, asItIs, "The sites query has no rows.", a.printFindings))
 			if err == nil && slices.ContainsFunc(findings, func(f setup.Finding) bool { return !f.OK }) {
 				return errReported
 			}

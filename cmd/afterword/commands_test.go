@@ -13,10 +13,9 @@ import (
 
 	"afterword/internal/judge"
 	"afterword/internal/model"
-	"afterword/internal/query"
-	"afterword/internal/store"
 	"afterword/internal/testing/gittest"
 	"afterword/internal/testing/sitetest"
+	"afterword/internal/wire"
 )
 
 func TestDemoShowsEveryKindOfVerdict(t *testing.T) {
@@ -35,19 +34,19 @@ func TestDemoShowsEveryKindOfVerdict(t *testing.T) {
 func TestEveryCommandGivesTheSameVerdict(t *testing.T) {
 	t.Parallel()
 	_, sh, commit := winningSite(t)
-	measured := runJSON[model.Verdict](sh, "measure", "--traffic", "traffic.csv", "--landed", sitetest.Date(90),
+	measured := runJSON[wire.Verdict](sh, "measure", "--traffic", "traffic.csv", "--landed", sitetest.Date(90),
 		"--page", "/page-1", "--page", "https://example.com/page-2/?x=1", "--page", "/page-3.html")
-	got := map[string]model.Verdict{
-		"show, before any pass": runJSON[query.Detail](sh, "show", commit).Verdict,
-		"a dry run":             runJSON[[]model.Edit](sh, "backfill", "--dry-run")[0].Verdict,
+	got := map[string]wire.Verdict{
+		"show, before any pass": runJSON[wire.Detail](sh, "show", commit).Verdict,
+		"a dry run":             runJSON[[]wire.Edit](sh, "backfill", "--dry-run")[0].Verdict,
 	}
 	if _, err := os.Stat(filepath.Join(sh.dir, "afterword.db")); err == nil {
 		t.Error("a command that only reads made a database")
 	}
-	got["run"] = runJSON[[]model.Edit](sh, "run", "--now", sitetest.Date(107))[0].Verdict
-	got["backfill"] = runJSON[[]model.Edit](sh, "backfill", "--remeasure")[0].Verdict
-	got["edits"] = runJSON[[]model.Edit](sh, "edits")[0].Verdict
-	got["show"] = runJSON[query.Detail](sh, "show", commit[:7]).Verdict
+	got["run"] = runJSON[[]wire.Edit](sh, "run", "--now", sitetest.Date(107))[0].Verdict
+	got["backfill"] = runJSON[[]wire.Edit](sh, "backfill", "--remeasure")[0].Verdict
+	got["edits"] = runJSON[[]wire.Edit](sh, "edits")[0].Verdict
+	got["show"] = runJSON[wire.Detail](sh, "show", commit[:7]).Verdict
 	for command, v := range got {
 		if diff := cmp.Diff(measured.Measurement, v.Measurement); diff != "" || v.Outcome != model.Improved {
 			t.Errorf("%s says %s:\n%s", command, v.Outcome, diff)
@@ -100,10 +99,10 @@ func TestShow(t *testing.T) {
 	shown := sh.run("show", commit)
 	after := site.Traffic.Tally(1, sitetest.Start+91, sitetest.Start+104)
 	wantText(t, strings.ReplaceAll(shown, ",", ""), "improved", "Skill: line", "= the effect", fmt.Sprintf("%d/%d", after.Bounces, after.Visits))
-	if d := runJSON[query.Detail](sh, "show", commit, "--window", "28"); !d.Exploratory || d.Stored || d.WindowDays != 28 {
+	if d := runJSON[wire.Detail](sh, "show", commit, "--window", "28"); !d.Exploratory || d.Stored || d.WindowDays != 28 {
 		t.Errorf("another window gave %+v", d)
 	}
-	if d := runJSON[query.Detail](sh, "show", plain); d.Exploratory || d.Stored || !d.Outcome.Measured() {
+	if d := runJSON[wire.Detail](sh, "show", plain); d.Exploratory || d.Stored || !d.Outcome.Measured() {
 		t.Errorf("a commit that is no edit gave %+v", d)
 	}
 	if text := sh.run("show", waiting); !strings.Contains(text, "Next look") || strings.Contains(text, "AFTER") {
@@ -119,7 +118,7 @@ func TestProposeFromAWorkTreeOrAPipe(t *testing.T) {
 	t.Parallel()
 	site, sh, _ := winningSite(t)
 	site.Repo.Write(site.Retitled(5, 6))
-	first := runJSON[store.Proposal](sh, "propose", "--skill", "intros", "--now", sitetest.Date(120))
+	first := runJSON[wire.Proposal](sh, "propose", "--skill", "intros", "--now", sitetest.Date(120))
 	site.Repo.At(sitetest.Noon(121)).Commit("Squashed", nil)
 
 	site.Repo.Write(site.Retitled(7))
@@ -128,11 +127,11 @@ func TestProposeFromAWorkTreeOrAPipe(t *testing.T) {
 	wantText(t, sh.run(propose...)+sh.run(propose...), "Recorded", "Already had")
 
 	sh.run("run")
-	landed, expired := runJSON[[]store.Proposal](sh, "proposals", "--state", "landed"), runJSON[[]store.Proposal](sh, "proposals", "--state", "expired")
+	landed, expired := runJSON[[]wire.Proposal](sh, "proposals", "--state", "landed"), runJSON[[]wire.Proposal](sh, "proposals", "--state", "expired")
 	if len(landed) != 1 || landed[0].ID != first.ID || len(first.Files) != 2 || len(expired) != 1 {
 		t.Errorf("landed %+v\nexpired %+v", landed, expired)
 	}
-	if edits := runJSON[[]model.Edit](sh, "edits", "--skill", "/Intros"); len(edits) != 1 || edits[0].Attribution != model.ByProposal {
+	if edits := runJSON[[]wire.Edit](sh, "edits", "--skill", "/Intros"); len(edits) != 1 || edits[0].Attribution != model.ByProposal {
 		t.Errorf("got %+v", edits)
 	}
 }

@@ -65,9 +65,9 @@ func TestTheReadmeLeadsToAVerdict(t *testing.T) {
 
 func TestTheReadmeQuotesTheDemo(t *testing.T) {
 	t.Parallel()
-	quoted := strings.NewReplacer("**", "", "`", "").Replace(strings.Join(captures(`(?m)^> (.*)`, manual(t)[readme]), " "))
+	quoted := strings.NewReplacer("**", "", "`", "", "\\", " >").Replace(strings.Join(captures(`(?m)^> (.*)`, manual(t)[readme]), " "))
 	// The commit's hash depends on the date.
-	wantText(t, newShell(t, t.TempDir()).run("demo"), regexp.MustCompile(`Commit \w+\.\\ `).Split(quoted, -1)...)
+	wantText(t, strings.ReplaceAll(newShell(t, t.TempDir()).run("demo"), "\n", " "), regexp.MustCompile(`Commit \w+`).Split(quoted, -1)...)
 }
 
 func TestEveryExampleCommandIsUnderstood(t *testing.T) {

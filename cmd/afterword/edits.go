@@ -31,7 +31,7 @@ func (a *app) editsCommand() *cobra.Command {
 				listed = append(listed, terminal.List(edits, site.Zone, site.Catalog, site.Language)...)
 			}
 			listed = slices.DeleteFunc(listed, func(e terminal.Listed) bool { return skill != "" && e.Skill != skill })
-			return printList(a, listed, "No edits are stored. `afterword run` or `afterword backfill` finds them.", func(edits []terminal.Listed) {
+			return printList(a, listed, terminal.Listed.Public, "No edits are stored. `afterword run` or `afterword backfill` finds them.", func(edits []terminal.Listed) {
 				a.screen.Edits(edits)
 				a.screen.Gap()
 				a.screen.Tally(edits)

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"afterword/internal/model"
+	"afterword/internal/wire"
 )
 
 func (a *app) followUpsCommand() *cobra.Command {
@@ -25,7 +26,7 @@ func (a *app) followUpsCommand() *cobra.Command {
 				return err
 			}
 			followUps = slices.DeleteFunc(followUps, func(f model.FollowUp) bool { return !state.allows(f.State) })
-			return printList(a, followUps, "No follow-ups.", a.screen.FollowUps)
+			return printList(a, followUps, wire.NewFollowUp, "No follow-ups.", a.screen.FollowUps)
 		},
 	}
 	cmd.Flags().Var(&state, "state", "only those in this state")

@@ -2,7 +2,7 @@ package main
 
 import (
 	"cmp"
-	"errors"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -25,12 +25,7 @@ func (a *app) initCommand() *cobra.Command {
 			if _, err := os.Lstat(file); err == nil {
 				return fmt.Errorf("%s exists already: edit it, or name another file with --config", file)
 			}
-			c, err := a.flagConfig()
-			scratch, scratchErr := a.scratch()
-			if err := errors.Join(err, scratchErr); err != nil {
-				return err
-			}
-			draft, err := setup.NewDraft(cmd.Context(), c.Sites[0], filepath.Dir(file), scratch, a.clock())
+			draft, err := a.draft(cmd.Context(), filepath.Dir(file))
 			if err != nil {
 				return err
 			}
@@ -48,6 +43,17 @@ func (a *app) initCommand() *cobra.Command {
 	cmd.Flags().StringVar(&a.configFile, "config", "", "the `file` to write (default "+config.DefaultFile+")")
 	cmd.Flags().StringVar(&a.site, "site", "", "the site's `name` (default the repository's)")
 	return a.withOneSite(cmd, "")
+}
+
+// draft reads the site that the flags describe, with no database of the user's.
+func (a *app) draft(ctx context.Context, dir string) (draft setup.Draft, err error) {
+	if a.config, err = a.flagConfig(); err != nil {
+		return draft, err
+	}
+	if err := a.openEmpty(ctx); err != nil {
+		return draft, err
+	}
+	return setup.NewDraft(ctx, a.runner.Loader, a.config.Sites[0], dir)
 }
 
 func (a *app) printNextSteps(file string, d setup.Draft) {

@@ -17,9 +17,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"afterword/internal/config"
 	"afterword/internal/model"
 	"afterword/internal/query"
-	"afterword/jobs"
+	"afterword/internal/site"
 )
 
 // version is set by a release build.
@@ -73,7 +74,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 
 // isMisuse reports whether an error from below is the fault of the command line.
 func isMisuse(err error) bool {
-	return errors.Is(err, jobs.ErrBadTime) || errors.Is(err, jobs.ErrUnknownSite) || errors.Is(err, query.ErrBadQuestion)
+	return errors.Is(err, site.ErrBadTime) || errors.Is(err, config.ErrUnknownSite) || errors.Is(err, query.ErrBadQuestion)
 }
 
 func (a *app) rootCommand() *cobra.Command {

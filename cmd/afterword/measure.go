@@ -11,6 +11,7 @@ import (
 	"afterword/internal/judge"
 	"afterword/internal/model"
 	"afterword/internal/traffic"
+	"afterword/internal/wire"
 )
 
 func (a *app) measureCommand() *cobra.Command {
@@ -41,7 +42,7 @@ func (a *app) measureCommand() *cobra.Command {
 				return err
 			}
 			j := judge.Measure(counts, settings, today, model.DayOf(landed.In(settings.Zone), settings.Zone), append(pages, morePages...), window)
-			return a.print(j.Verdict, func() { a.screen.Measured(j) })
+			return a.print(wire.NewVerdict(j.Verdict), func() { a.screen.Measured(j) })
 		},
 	}
 	set := a.withTraffic(cmd, "").Flags()

@@ -14,6 +14,7 @@ import (
 	"afterword/internal/testing/pgtest"
 	"afterword/internal/testing/sitetest"
 	"afterword/internal/testing/traffictest"
+	"afterword/internal/wire"
 )
 
 // oddName would break a query that it was pasted into.
@@ -113,7 +114,7 @@ func TestEditsWaitOutAFailingTrafficService(t *testing.T) {
 		p.exec(`ALTER TABLE visits RENAME TO moved`)
 		w := p.sh.with(everySecond).start("worker")
 		wantText(t, w.await(1, "pass failed", "acme").Error, "traffic source unavailable")
-		if edits := runJSON[[]model.Edit](p.sh, "edits", "--site", "acme"); len(edits) != 1 || edits[0].Reason != "awaiting_traffic" {
+		if edits := runJSON[[]wire.Edit](p.sh, "edits", "--site", "acme"); len(edits) != 1 || edits[0].Reason != "awaiting_traffic" {
 			t.Errorf("got %+v", edits)
 		}
 		p.wantPosted(nil)

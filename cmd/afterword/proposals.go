@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"afterword/internal/model"
-	"afterword/internal/store"
+	"afterword/internal/wire"
 )
 
 func (a *app) proposalsCommand() *cobra.Command {
@@ -19,7 +19,7 @@ func (a *app) proposalsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var proposals []store.Proposal
+			var proposals []model.Proposal
 			for _, site := range sites {
 				for _, p := range site.Proposals {
 					if state.allows(p.State) {
@@ -27,7 +27,7 @@ func (a *app) proposalsCommand() *cobra.Command {
 					}
 				}
 			}
-			return printList(a, proposals, "No proposals.", a.screen.Proposals)
+			return printList(a, proposals, wire.NewProposal, "No proposals.", a.screen.Proposals)
 		},
 	}
 	cmd.Flags().Var(&state, "state", "only those in this state")

@@ -12,10 +12,12 @@ import (
 	"afterword/internal/config"
 	"afterword/internal/english"
 	"afterword/internal/model"
+	"afterword/internal/proposal"
+	"afterword/internal/wire"
 )
 
 func (a *app) proposeCommand() *cobra.Command {
-	var proposal model.Proposal
+	var p model.Proposal
 	var patchFile string
 	cmd := &cobra.Command{
 		Use:   "propose --skill NAME",
@@ -33,15 +35,15 @@ through a squash, a rebase or a reviewer's rewording. With no --patch, it takes 
 			if err != nil {
 				return err
 			}
-			proposal.Site = site.Name
-			if proposal.Patch, err = a.readPatch(patchFile, site); err != nil {
+			p.Site = site.Name
+			if p.Patch, err = a.readPatch(patchFile, site); err != nil {
 				return err
 			}
-			stored, added, err := a.runner.Propose(ctx, proposal)
+			stored, added, err := proposal.Record(ctx, a.runner.Loader, p)
 			if err != nil {
 				return err
 			}
-			return a.print(stored, func() {
+			return a.print(wire.NewProposal(stored), func() {
 				verb := "Recorded"
 				if !added {
 					verb = "Already had"
@@ -52,9 +54,9 @@ through a squash, a rebase or a reviewer's rewording. With no --patch, it takes 
 		},
 	}
 	set := cmd.Flags()
-	set.StringVar(&proposal.Skill, "skill", "", "the skill's `name`")
+	set.StringVar(&p.Skill, "skill", "", "the skill's `name`")
 	set.StringVar(&patchFile, "patch", "", "a unified diff's `file`, or - for standard input")
-	set.StringVar(&proposal.Thread, "thread", "", "the chat `thread` for the follow-up to reply in")
+	set.StringVar(&p.Thread, "thread", "", "the chat `thread` for the follow-up to reply in")
 	require(cmd, "skill")
 	return a.withAll(cmd)
 }

@@ -7,7 +7,8 @@ import (
 )
 
 func (a *app) runCommand() *cobra.Command {
-	return a.withAll(&cobra.Command{
+	opts := jobs.Options{Deliver: true}
+	cmd := &cobra.Command{
 		Use:   "run",
 		Short: "Run one pass over every site",
 		Long: `Follows new commits, reads new traffic, judges the edits that are due, and posts the follow-ups.
@@ -18,7 +19,9 @@ It is meant for system cron or CI. A first pass posts nothing: results from befo
 			if err := a.open(cmd.Context(), writing); err != nil {
 				return err
 			}
-			return a.pass(cmd.Context(), jobs.Options{Deliver: true, List: a.json, Timeout: a.config.SiteTimeout})
+			opts.List, opts.Timeout = a.json, a.config.SiteTimeout
+			return a.pass(cmd.Context(), opts)
 		},
-	})
+	}
+	return a.withPass(cmd, &opts)
 }

@@ -23,13 +23,13 @@ With no argument, it lists the newest commits that can be measured.`,
 				if err != nil {
 					return err
 				}
-				return printList(a, commits, "No commit has changed a published page.", a.screen.Candidates)
+				return printList(a, commits, asItIs, "No commit has changed a published page.", a.screen.Candidates)
 			}
 			detail, err := service.Explain(ctx, sites, args[0], window)
 			if err != nil {
 				return err
 			}
-			return a.print(detail, func() { a.screen.Detail(detail) })
+			return a.print(detail.Public(), func() { a.screen.Detail(detail) })
 		},
 	}
 	cmd.Flags().IntVar(&window, "window", 0, "explore another window, of this many `days`")

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"afterword/internal/query"
+	"afterword/internal/wire"
 )
 
 func (a *app) skillsCommand() *cobra.Command {
@@ -19,7 +20,7 @@ or the one that --site names. Effects are in percentage points.`,
 			if err != nil {
 				return err
 			}
-			return printList(a, query.Scores(sites...), "No skill has an edit or a proposal yet.", a.screen.Scores)
+			return printList(a, query.Scores(sites...), wire.NewScore, "No skill has an edit or a proposal yet.", a.screen.Scores)
 		},
 	})
 }

@@ -16,10 +16,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"afterword/internal/model"
-	"afterword/internal/query"
 	"afterword/internal/testing/pgtest"
 	"afterword/internal/testing/sitetest"
 	"afterword/internal/testing/traffictest"
+	"afterword/internal/wire"
 )
 
 // addStuckSite configures a second site, whose git server never answers.
@@ -31,7 +31,7 @@ func addStuckSite(t *testing.T, site *sitetest.Site) *gate {
 
 func wantSentOnce(t *testing.T, site *sitetest.Site, sh shell) {
 	t.Helper()
-	followUps := runJSON[[]model.FollowUp](sh, "followups")
+	followUps := runJSON[[]wire.FollowUp](sh, "followups")
 	if posts := site.Hook.Posts(); len(posts) != 1 || len(followUps) != 1 || followUps[0].State != model.Sent {
 		t.Errorf("%d posts of %+v", len(posts), followUps)
 	}
@@ -57,11 +57,11 @@ func TestAWorkerPassesAtStartUpAndAgreesWithTheCommandLine(t *testing.T) {
 			"?sha=" + commit + "&window_days=42": {"show", commit, "--window", "42"},
 			"?sha=" + unseen + "&site=docs":      {"show", unseen},
 		} {
-			if diff := cmp.Diff(runJSON[query.Detail](sh, args...), decode[query.Detail](t, w.get("/v1/impact"+path))); diff != "" {
+			if diff := cmp.Diff(runJSON[wire.Detail](sh, args...), decode[wire.Detail](t, w.get("/v1/impact"+path))); diff != "" {
 				t.Errorf("%s:\n%s", path, diff)
 			}
 		}
-		if diff := cmp.Diff(runJSON[[]model.Score](sh, "skills"), decode[struct{ Skills []model.Score }](t, w.get("/v1/skills")).Skills); diff != "" {
+		if diff := cmp.Diff(runJSON[[]wire.Score](sh, "skills"), decode[struct{ Skills []wire.Score }](t, w.get("/v1/skills")).Skills); diff != "" {
 			t.Error(diff)
 		}
 		if status, reply := w.call("/v1/edits", fmt.Sprintf(`{"skill": "intros", "sha": %q}`, unseen)); status != http.StatusOK {
@@ -181,7 +181,7 @@ func TestSeveralProcessesMayStartOnAnEmptyDatabase(t *testing.T) {
 			w.awaitHealth(http.StatusOK, "")
 			w.stop()
 		}
-		if edits := runJSON[[]model.Edit](sh, "edits"); len(edits) != 1 || edits[0].Outcome != model.Improved {
+		if edits := runJSON[[]wire.Edit](sh, "edits"); len(edits) != 1 || edits[0].Outcome != model.Improved {
 			t.Errorf("got %+v", edits)
 		}
 	})
@@ -231,7 +231,7 @@ func TestEachFetchHasAFreshTokenAndForgetRemovesTheMirror(t *testing.T) {
 		mirrors := filepath.Join(cache, "mirrors", "*")
 		before, _ := filepath.Glob(mirrors)
 		sh.run("forget", "docs")
-		if after, _ := filepath.Glob(mirrors); len(before) != 1 || len(after) != 0 || len(runJSON[[]model.Edit](sh, "edits")) != 0 {
+		if after, _ := filepath.Glob(mirrors); len(before) != 1 || len(after) != 0 || len(runJSON[[]wire.Edit](sh, "edits")) != 0 {
 			t.Errorf("the mirrors were %q, and are %q", before, after)
 		}
 	})

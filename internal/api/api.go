@@ -11,8 +11,9 @@ import (
 
 	"afterword/gitwatch"
 	"afterword/internal/model"
+	"afterword/internal/proposal"
 	"afterword/internal/query"
-	"afterword/internal/store"
+	"afterword/internal/wire"
 )
 
 var errForbidden = errors.New("this token does not cover that site")
@@ -50,16 +51,16 @@ type editRequest struct {
 
 // An impactReply is one commit's detail or, where none was asked for, a list.
 type impactReply struct {
-	*query.Detail
-	Measurable []query.Candidate `json:"measurable,omitzero"`
+	*wire.Detail
+	Measurable []wire.Candidate `json:"measurable,omitzero"`
 }
 
 type scorecardReply struct {
-	Skills []model.Score `json:"skills"`
+	Skills []wire.Score `json:"skills"`
 }
 
 type proposalReply struct {
-	store.Proposal
+	wire.Proposal
 	Repeat bool `json:"repeat"` // it was stored already
 }
 
@@ -84,7 +85,7 @@ func (c caller) impact(ctx context.Context, r impactRequest) (reply impactReply,
 		return reply, err
 	}
 	detail, err := c.Explain(ctx, sites, r.SHA, r.WindowDays)
-	return impactReply{Detail: &detail}, err
+	return impactReply{Detail: new(detail.Public())}, err
 }
 
 func (c caller) scorecard(ctx context.Context, r scorecardRequest) (reply scorecardReply, err error) {
@@ -101,7 +102,8 @@ func (c caller) scorecard(ctx context.Context, r scorecardRequest) (reply scorec
 		}
 	}
 	scores, err := c.Scorecard(ctx, sites)
-	reply.Skills = slices.DeleteFunc(scores, func(s model.Score) bool { return s.Skill != cmp.Or(r.Skill, s.Skill) })
+	scores = slices.DeleteFunc(scores, func(s model.Score) bool { return s.Skill != cmp.Or(r.Skill, s.Skill) })
+	reply.Skills = wire.List(scores, wire.NewScore)
 	return reply, err
 }
 
@@ -131,6 +133,6 @@ func (c caller) record(ctx context.Context, p model.Proposal) (reply proposalRep
 		return reply, err
 	}
 	p.Site = site.Name
-	stored, added, err := c.Runner.Propose(ctx, p)
-	return proposalReply{stored, !added}, err
+	stored, added, err := proposal.Record(ctx, c.Loader, p)
+	return proposalReply{wire.NewProposal(stored), !added}, err
 }

@@ -13,9 +13,9 @@ import (
 
 	"afterword/gitwatch"
 	"afterword/internal/config"
+	"afterword/internal/proposal"
 	"afterword/internal/query"
 	"afterword/internal/store"
-	"afterword/jobs"
 )
 
 // maxBody leaves room for the largest patch, escaped as JSON.
@@ -139,7 +139,7 @@ func (s server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
 		w.Header().Set("Retry-After", strconv.Itoa(int(maxWait.Seconds())))
 	case http.StatusInternalServerError: // its text is about this machine, not the request
-		s.service.Runner.Log.Error().Err(err).Str("call", r.Pattern).Msg("an API call failed")
+		s.service.Log.Error().Err(err).Str("call", r.Pattern).Msg("an API call failed")
 		message = "the worker could not answer; its log says why"
 	}
 	w.WriteHeader(status)
@@ -161,9 +161,9 @@ func statusOf(err error) int {
 		return http.StatusUnauthorized
 	case errors.Is(err, errForbidden):
 		return http.StatusForbidden
-	case errors.Is(err, store.ErrNotFound), errors.Is(err, jobs.ErrUnknownSite):
+	case errors.Is(err, store.ErrNotFound), errors.Is(err, config.ErrUnknownSite):
 		return http.StatusNotFound
-	case errors.Is(err, query.ErrBadQuestion), errors.Is(err, jobs.ErrBadProposal):
+	case errors.Is(err, query.ErrBadQuestion), errors.Is(err, proposal.ErrInvalid):
 		return http.StatusBadRequest
 	}
 	return http.StatusInternalServerError

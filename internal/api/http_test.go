@@ -11,12 +11,15 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"afterword/internal/api"
 	"afterword/internal/config"
 	"afterword/internal/query"
+	"afterword/internal/site"
 	"afterword/internal/store"
 	"afterword/internal/testing/sitetest"
+	"afterword/internal/wire"
 	"afterword/jobs"
 )
 
@@ -54,9 +57,9 @@ func newPlatform(t *testing.T) platform {
 	blog := p.docs
 	blog.Name, blog.Git.Repo = "blog", sitetest.New(t).Repo.Dir
 	p.service = query.Service{
-		Runner: &jobs.Runner{DB: db, Clock: func() time.Time { return sitetest.Noon(130) }},
+		Loader: site.Loader{DB: db, Clock: func() time.Time { return sitetest.Noon(130) }},
 		Configured: func(_ context.Context, name string) (config.Site, error) {
-			return jobs.FindSite([]config.Site{p.docs, blog}, name)
+			return config.FindSite([]config.Site{p.docs, blog}, name)
 		},
 	}
 	api.Serve(p.mux, p.service, []config.APIToken{{Token: admin}, {Token: docsOnly, Sites: []string{"docs"}},
@@ -65,7 +68,8 @@ func newPlatform(t *testing.T) platform {
 }
 
 func (p platform) pass() {
-	if _, err := p.service.Runner.Pass(p.t.Context(), p.docs, jobs.Options{}); err != nil {
+	runner := jobs.Runner{Loader: p.service.Loader}
+	if _, err := runner.Pass(p.t.Context(), p.docs, jobs.Options{}); err != nil {
 		p.t.Fatal(err)
 	}
 }
@@ -88,12 +92,12 @@ func TestImpactIsWhatTheServiceSays(t *testing.T) {
 	p := newPlatform(t)
 	p.pass()
 	want, err := p.service.Explain(t.Context(), nil, p.commit, 28)
-	var got query.Detail
+	var got wire.Detail
 	if err := json.Unmarshal([]byte(p.call(docsOnly, "GET /v1/impact?window_days=28&sha="+p.commit[:8], "", http.StatusOK)), &got); err != nil {
 		t.Fatal(err)
 	}
-	if want.Zone = nil; err != nil || want.Measurement == nil || !cmp.Equal(want, got) {
-		t.Error(err, cmp.Diff(want, got))
+	if diff := cmp.Diff(want.Public(), got, cmpopts.EquateEmpty()); err != nil || want.Measurement == nil || diff != "" {
+		t.Error(err, diff)
 	}
 	for _, request := range []string{"GET /v1/impact?site=docs", "GET /v1/skills"} {
 		if body := p.call(admin, request, "", http.StatusOK); !strings.Contains(body, "titles") {
@@ -114,7 +118,7 @@ func TestTheWrongTokenGetsNothing(t *testing.T) {
 	}
 	said += p.call(blogOnly, "GET /v1/impact?sha="+p.commit, "", http.StatusNotFound) + p.call(blogOnly, "GET /v1/impact", "", http.StatusOK) +
 		p.call(blogOnly, "GET /v1/skills", "", http.StatusOK) + p.call(noSites, "GET /v1/skills", "", http.StatusForbidden)
-	if proposals, _ := p.service.Runner.DB.Proposals(t.Context(), "docs"); strings.Contains(said, "titles") || len(proposals) > 0 {
+	if proposals, _ := p.service.DB.Proposals(t.Context(), "docs"); strings.Contains(said, "titles") || len(proposals) > 0 {
 		t.Errorf("%v\n%s", proposals, said)
 	}
 }

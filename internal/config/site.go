@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"afterword/gitwatch"
+	"afterword/internal/message"
 	"afterword/internal/model"
 	"afterword/internal/pages"
 	"afterword/internal/skills"
@@ -118,8 +119,8 @@ func (s Site) validate() error {
 	switch {
 	case s.Name == "" || len(s.Name) > maxNameLength || s.Name != model.OneLine(s.Name):
 		return fmt.Errorf("name: want one line of at most %d bytes", maxNameLength)
-	case !slices.Contains(notify.Languages(), s.Language):
-		return fmt.Errorf("language: %q is not one of %s", s.Language, strings.Join(notify.Languages(), ", "))
+	case !slices.Contains(message.Languages(), s.Language):
+		return fmt.Errorf("language: %q is not one of %s", s.Language, strings.Join(message.Languages(), ", "))
 	case s.DeployDelay < 0:
 		return errors.New("deploy_delay: want a duration of zero or more, such as 2h")
 	}

@@ -44,3 +44,11 @@ func (d *Day) UnmarshalText(text []byte) (err error) {
 	*d, err = ParseDay(string(text))
 	return err
 }
+
+// Days is a range that includes both of its ends. A zero end is no bound.
+type Days struct {
+	Since, Until Day
+}
+
+// Contains reports whether a day is in the range.
+func (d Days) Contains(day Day) bool { return day >= d.Since && (d.Until == 0 || day <= d.Until) }

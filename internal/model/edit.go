@@ -4,24 +4,39 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
 
-// An Edit is a skill's changes of one day to the published branch, with its
-// verdict. Its JSON form is the users' contract.
+// An Edit is the changes that are judged together, with their verdict: those of one proposal,
+// or else of one pull request, or else one skill's direct commits of one day.
 type Edit struct {
-	ID          string      `json:"id"`
-	Site        string      `json:"site"`
-	Skill       string      `json:"skill"`   // empty for an edit made by all_commits
-	Commits     []string    `json:"commits"` // first-parent, oldest first
-	Landed      time.Time   `json:"landed"`  // of the first commit, with the deploy delay
-	Subject     string      `json:"subject,omitempty"`
-	Attribution Attribution `json:"attribution,omitempty"`
-	Thread      string      `json:"thread,omitempty"`
-	Reverted    bool        `json:"reverted,omitempty"` // at any later time, in whole or part
-	Audit       bool        `json:"audit,omitempty"`    // the skill is meant only to read
+	ID          string
+	Site        string
+	Skill       string    // empty for an edit made by all_commits
+	Commits     []string  // first-parent, oldest first
+	Subjects    []string  // of the Commits, in their order
+	Landed      time.Time // of the first commit, with the deploy delay
+	Subject     string    // of the first commit
+	PullRequest int       // its number; 0 if there is none, or no message gives it
+	Proposal    string    // its ID, if one landed in the edit
+	Attribution Attribution
+	Thread      string
+	Reverted    bool // at any later time, in whole or part
+	Audit       bool // the skill is meant only to read
 	Verdict
+}
+
+// SubjectOf returns the subject of one of the edit's commits, or "" if it is not known.
+func (e Edit) SubjectOf(commit string) string {
+	switch i := slices.Index(e.Commits, commit); {
+	case i >= 0 && i < len(e.Subjects):
+		return e.Subjects[i]
+	case i == 0:
+		return e.Subject
+	}
+	return ""
 }
 
 // NewID returns a short name that depends only on parts.

@@ -5,14 +5,17 @@ import "time"
 // News is what a follow-up says: one edit's measurement, or one skill's pooled verdict.
 // It is fixed when the follow-up is queued, and changes only if its edits do, as by a revert.
 type News struct {
-	At        time.Time `json:"at"`
-	Language  string    `json:"language"`
-	Edit      *Edit     `json:"edit,omitempty"`
-	Score     *Score    `json:"score,omitempty"`      // set instead of Edit
-	CommitURL string    `json:"commit_url,omitempty"` // a commit's hash completes it; empty if the host is unknown
+	At        time.Time
+	Language  string
+	Edit      *Edit
+	Score     *Score // set instead of Edit
+	CommitURL string // a commit's hash completes it; empty if the host is unknown
+	// Corrects is what a destination was told before, where this news takes its place.
+	// Only such news may be of an edit that has no measurement.
+	Corrects *Verdict
 }
 
-// Subject names what the news is about. A destination hears of each subject once.
+// Subject names what the news is about. A destination hears of each subject once, short of a correction.
 func (n News) Subject() string {
 	if n.Score != nil {
 		return SkillSubject(n.Score.Skill)
@@ -25,16 +28,17 @@ func SkillSubject(skill string) string { return "skill:" + skill }
 
 // A FollowUp is news on its way to one destination.
 type FollowUp struct {
-	ID          string        `json:"id"` // the webhook-id
-	Site        string        `json:"site"`
-	Subject     string        `json:"subject"` // of its News
-	Destination string        `json:"destination"`
-	State       FollowUpState `json:"state"`
-	Attempts    int           `json:"attempts"`
-	NextAttempt time.Time     `json:"next_attempt,omitzero"`
-	Sent        time.Time     `json:"sent,omitzero"`
-	Error       string        `json:"error,omitempty"` // of the last attempt
-	News        News          `json:"-"`
+	ID          string // the webhook-id
+	Site        string
+	Subject     string // of its News
+	Destination string
+	Revision    int // 0 for the first on its subject, then one more for each correction
+	State       FollowUpState
+	Attempts    int
+	NextAttempt time.Time
+	Sent        time.Time
+	Error       string // of the last attempt
+	News        News
 }
 
 // A FollowUpState says how far a follow-up has got.

@@ -8,14 +8,13 @@ import (
 )
 
 // A Commit is one step of the published branch's first-parent history.
-// Its JSON form is what the database keeps.
 type Commit struct {
-	Hash    string         `json:"hash"`
-	Author  string         `json:"author"` // Name <address>
-	Message string         `json:"message"`
-	Time    time.Time      `json:"time"` // the committer's
-	Merged  []MergedCommit `json:"merged,omitempty"`
-	Changes []Change       `json:"changes,omitempty"` // against the first parent
+	Hash    string
+	Author  string // Name <address>
+	Message string
+	Time    time.Time // the committer's
+	Merged  []MergedCommit
+	Changes []Change // against the first parent
 }
 
 // Hashes returns the commit's own hash, then those of the commits that it merged.
@@ -43,29 +42,29 @@ func Subject(message string) string {
 
 // A MergedCommit is a commit that a merge brought in from its side branch.
 type MergedCommit struct {
-	Hash    string   `json:"hash"`
-	Author  string   `json:"author"`
-	Message string   `json:"message"`
-	Paths   []string `json:"paths,omitempty"` // those of the merge's Changes that it touched
+	Hash    string
+	Author  string
+	Message string
+	Paths   []string // those of the merge's Changes that it touched
 	// Material lists the Paths that it changed materially, of those that another side commit touched too.
-	Material []string `json:"material,omitempty"`
+	Material []string
 }
 
 // A Change is what one commit did to one file.
 type Change struct {
-	Path    string `json:"path"`
-	OldPath string `json:"old_path,omitempty"` // set if the file moved
-	OldBlob string `json:"old_blob,omitempty"` // empty if the file is new
-	Blob    string `json:"blob,omitempty"`     // empty if the file was deleted
-	Digest  string `json:"digest,omitempty"`   // of the changed lines, so it outlives a rebase
+	Path    string
+	OldPath string // set if the file moved
+	OldBlob string // empty if the file is new
+	Blob    string // empty if the file was deleted
+	Digest  string // of the changed lines, so it outlives a rebase
 
 	// Arrived is when the change reached the branch, before any deploy delay.
-	Arrived  time.Time `json:"arrived"`
-	Diff     Diff      `json:"diff,omitzero"`
-	Document Document  `json:"document,omitzero"` // the file afterwards
-	Reverts  string    `json:"reverts,omitempty"` // the first-parent commit whose change to this file it undoes
-	Claim    Claim     `json:"claim,omitzero"`
-	Edit     string    `json:"edit,omitempty"` // the ID of the edit that it belongs to
+	Arrived  time.Time
+	Diff     Diff
+	Document Document // the file afterwards
+	Reverts  string   // the first-parent commit whose change to this file it undoes
+	Claim    Claim
+	Edit     string // the ID of the edit that it belongs to
 }
 
 // Origin returns the path that the file had before the change.
@@ -73,45 +72,45 @@ func (c *Change) Origin() string { return cmp.Or(c.OldPath, c.Path) }
 
 // A Diff is the size of a change as a reader meets it.
 type Diff struct {
-	Words       int  `json:"words,omitempty"` // changed, not counting layout, comments or licence headers
-	Body        int  `json:"body,omitempty"`  // those of Words that are in the body, and more than typos
-	Title       bool `json:"title,omitempty"`
-	Description bool `json:"description,omitempty"`
-	Material    bool `json:"material,omitempty"` // a new title or description, or over about 5% of the text
+	Words       int // changed, not counting layout, comments or licence headers
+	Body        int // those of Words that are in the body, and more than typos
+	Title       bool
+	Description bool
+	Material    bool // a new title or description, or over about 5% of the text
 }
 
 // A Document is what a file says about where it is published and what it draws in.
 type Document struct {
-	Words    int      `json:"words,omitempty"`
-	Includes []string `json:"includes,omitempty"` // references to other files, as written
-	Route    Route    `json:"route,omitzero"`
+	Words    int
+	Includes []string // references to other files, as written
+	Route    Route
 }
 
 // A Route is the front matter that generators make URLs from.
 type Route struct {
-	FrontMatter bool   `json:"front_matter,omitempty"`
-	Slug        string `json:"slug,omitempty"`
-	ID          string `json:"id,omitempty"`
-	URL         string `json:"url,omitempty"`
-	Permalink   string `json:"permalink,omitempty"`
-	Title       string `json:"title,omitempty"`
-	Date        string `json:"date,omitempty"`       // 2006-01-02, maybe with a time after it
-	Categories  string `json:"categories,omitempty"` // joined by slashes
-	Draft       bool   `json:"draft,omitempty"`
-	Hidden      bool   `json:"hidden,omitempty"`       // published: false, headless, or never rendered
-	HidesBelow  bool   `json:"hides_below,omitempty"`  // cascades that to the rest of its folder
-	KeepNumbers bool   `json:"keep_numbers,omitempty"` // parse_number_prefixes: false
+	FrontMatter bool
+	Slug        string
+	ID          string
+	URL         string
+	Permalink   string
+	Title       string
+	Date        string // 2006-01-02, maybe with a time after it
+	Categories  string // joined by slashes
+	Draft       bool
+	Hidden      bool // published: false, headless, or never rendered
+	HidesBelow  bool // cascades that to the rest of its folder
+	KeepNumbers bool // parse_number_prefixes: false
 }
 
 // A Claim says which skill made a change, and how that is known.
 type Claim struct {
-	Skill    string      `json:"skill,omitempty"`
-	By       Attribution `json:"by,omitempty"`
-	Proposal string      `json:"proposal,omitempty"` // its ID
-	Thread   string      `json:"thread,omitempty"`
+	Skill    string
+	By       Attribution
+	Proposal string // its ID
+	Thread   string
 	// Mixed is set where the same commit also holds someone else's material
 	// change to the file, so the effect cannot be credited to the skill.
-	Mixed bool `json:"mixed,omitempty"`
+	Mixed bool
 }
 
 // An Attribution is a way of knowing whose edit a change is.

@@ -11,42 +11,42 @@ type Judgement struct {
 // Evidence is the raw counts behind a verdict, as an analytics dashboard shows them.
 // It holds nothing from after the landing while the edit waits.
 type Evidence struct {
-	Landing     Day            `json:"landing,omitzero"`
-	Pages       []PageEvidence `json:"pages,omitempty"`
-	MissingDays int            `json:"missing_days,omitempty"` // of the window, for which the source has nothing
-	Controls    int            `json:"controls,omitempty"`     // how many untouched pages counted
-	Untouched   Comparison     `json:"untouched,omitzero"`
-	Weeks       []Week         `json:"weeks,omitempty"` // ascending
+	Landing     Day
+	Pages       []PageEvidence
+	MissingDays int // of the window, for which the source has nothing
+	Controls    int // how many untouched pages counted
+	Untouched   Comparison
+	Weeks       []Week // ascending
 }
 
 // PageEvidence is one edited page over its clean days, From to Through less the landing day.
 type PageEvidence struct {
-	Page    string `json:"page"`
-	From    Day    `json:"from,omitzero"`
-	Through Day    `json:"through,omitzero"`
+	Page    string
+	From    Day
+	Through Day
 	Comparison
-	Weight   float64 `json:"weight,omitempty"`   // its share of the effect; set on a measurement
-	Expected float64 `json:"expected,omitempty"` // its rate in the window with no edit, in percent; likewise
-	Observed float64 `json:"observed,omitempty"` // its rate in the window, days weighted by precision; likewise
+	Weight   float64 // its share of the effect; set on a measurement
+	Expected float64 // its rate in the window with no edit, in percent; likewise
+	Observed float64 // its rate in the window, days weighted by precision; likewise
 }
 
 // A Comparison is counts on both sides of a landing.
 type Comparison struct {
-	Before Tally `json:"before"`
-	After  Tally `json:"after"`
+	Before Tally
+	After  Tally
 }
 
 // A Week is seven days' counts on the edited and the untouched pages.
 type Week struct {
-	Start     Day   `json:"start"`
-	Edited    Tally `json:"edited"`
-	Untouched Tally `json:"untouched"`
+	Start     Day
+	Edited    Tally
+	Untouched Tally
 }
 
 // A Tally is visits, and how many of them bounced.
 type Tally struct {
-	Visits  int `json:"visits"`
-	Bounces int `json:"bounces"`
+	Visits  int
+	Bounces int
 }
 
 // Add returns the sum of two tallies.
@@ -58,9 +58,9 @@ func (t Tally) Percent() float64 { return 100 * float64(t.Bounces) / float64(max
 // An Estimate is an edit's effect as the scorecard pools it, in percentage points.
 // It is never shown on its own.
 type Estimate struct {
-	Landing    Day     `json:"landing"`
-	WindowDays int     `json:"window_days"`
-	Effect     float64 `json:"effect"`
-	Variance   float64 `json:"variance"`
-	Shared     float64 `json:"shared"` // the part of Variance that comes from the controls
+	Landing    Day
+	WindowDays int
+	Effect     float64
+	Variance   float64
+	Shared     float64 // the part of Variance that comes from the controls
 }

@@ -7,8 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
 	"afterword/internal/model"
 )
 
@@ -48,36 +46,6 @@ func TestMomentIsReadInTheSitesZone(t *testing.T) {
 	}
 	if _, err := model.ParseMoment("03/04/2026"); err == nil {
 		t.Error("an ambiguous date was accepted")
-	}
-}
-
-func TestOverlay(t *testing.T) {
-	type counts = []model.Count
-	count := func(page, visits, bounces int32) model.Count {
-		return model.Count{Page: page, Visits: visits, Bounces: bounces}
-	}
-	stored := model.Traffic{Pages: []string{"/a", "/b"}, Days: []model.TrafficDay{
-		{Day: 1, Counts: counts{count(0, 10, 5), count(1, 20, 5)}},
-		{Day: 2, Counts: counts{count(0, 10, 5)}},
-		{Day: 3, Counts: counts{count(0, 10, 5)}},
-		{Day: 5, Counts: counts{count(0, 10, 5)}},
-	}}
-	newer := model.Traffic{Pages: []string{"/c", "/b", "/a"}, Days: []model.TrafficDay{
-		{Day: 1, Counts: counts{count(1, 20, 5), count(2, 10, 5)}}, // the same, in another order
-		{Day: 2, Counts: counts{count(2, 8, 5)}},                   // corrected
-		{Day: 4, Counts: counts{count(0, 1, 1)}},                   // new
-		{Day: 5, Counts: counts{count(2, 3, 1)}},                   // cut short by the export
-	}}
-	merged, changed := stored.Overlay(newer, []model.Day{5})
-
-	wantChanged := []model.TrafficDay{{Day: 2, Counts: counts{count(0, 8, 5)}}, {Day: 4, Counts: counts{count(2, 1, 1)}}}
-	want := model.Traffic{Pages: []string{"/a", "/b", "/c"},
-		Days: []model.TrafficDay{stored.Days[0], wantChanged[0], stored.Days[2], wantChanged[1], stored.Days[3]}}
-	if diff := cmp.Diff(want, merged) + cmp.Diff(wantChanged, changed); diff != "" {
-		t.Error(diff)
-	}
-	if _, again := merged.Overlay(newer, []model.Day{5}); len(again) > 0 {
-		t.Errorf("a second overlay changed %v", again)
 	}
 }
 

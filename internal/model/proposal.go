@@ -12,15 +12,32 @@ const ProposalLife = 60 * 24 * time.Hour
 // A Proposal is a skill's word on a change: a patch to look for or, from a
 // platform that commits for its skills, the commit itself.
 type Proposal struct {
-	ID       string        `json:"id"`
-	Site     string        `json:"site"`
-	Skill    string        `json:"skill"`
-	Thread   string        `json:"thread,omitempty"`
-	Recorded time.Time     `json:"recorded"`
-	State    ProposalState `json:"state"`
-	Files    []string      `json:"files,omitempty"`
-	Commit   string        `json:"commit,omitempty"` // set instead of Patch; may be abbreviated
-	Patch    string        `json:"-"`                // a unified diff
+	ID       string
+	Site     string
+	Skill    string
+	Thread   string
+	Recorded time.Time
+	Files    []string
+	Commit   string // set instead of Patch; may be abbreviated
+	Patch    string // a unified diff
+
+	Sought   bool // a pass has looked for its commit
+	Landed   bool
+	Reverted bool
+	State    ProposalState // set by At
+}
+
+// At returns the proposal with the state that it has at a time.
+func (p Proposal) At(now time.Time) Proposal {
+	switch {
+	case p.Landed:
+		p.State = ProposalLanded
+	case now.Sub(p.Recorded) > ProposalLife:
+		p.State = ProposalExpired
+	default:
+		p.State = ProposalOpen
+	}
+	return p
 }
 
 // A ProposalState says what became of a proposal.

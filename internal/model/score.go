@@ -8,22 +8,22 @@ type Trial struct {
 
 // A Score is one skill's line of the scorecard.
 type Score struct {
-	Skill       string `json:"skill"`
-	Site        string `json:"site,omitempty"` // empty where several sites are pooled
-	DisplayName string `json:"display_name,omitempty"`
-	Description string `json:"description,omitempty"`
-	Audit       bool   `json:"audit,omitempty"`
-	Rate        Rate   `json:"rate,omitzero"`
+	Skill       string
+	Site        string // empty where several sites are pooled
+	DisplayName string
+	Description string
+	Audit       bool
+	Rate        Rate
 
-	Outcome     Outcome `json:"verdict"`
-	Reason      Reason  `json:"reason,omitempty"`
-	Explanation string  `json:"explanation,omitempty"`
-	Pooled      int     `json:"pooled_edits"`
-	Visits      int     `json:"visits"` // in the windows of the pooled edits
+	Outcome     Outcome
+	Reason      Reason
+	Explanation string
+	Pooled      int
+	Visits      int // in the windows of the pooled edits
 	*PooledEffect
 
-	Edits     OutcomeCounts  `json:"edits"`
-	Proposals ProposalCounts `json:"proposals"`
+	Edits     OutcomeCounts
+	Proposals ProposalCounts
 }
 
 // Informative reports whether the pooled verdict told us something, by the same rule as an edit's.
@@ -33,20 +33,20 @@ func (s Score) Informative() bool {
 
 // A PooledEffect is a skill's average effect and its range, in percentage points.
 type PooledEffect struct {
-	Effect float64 `json:"effect"`
-	Low    float64 `json:"low"`
-	High   float64 `json:"high"`
-	P      float64 `json:"p"`
-	Level  float64 `json:"level"` // the range's confidence, in percent
+	Effect float64
+	Low    float64
+	High   float64
+	P      float64
+	Level  float64 // the range's confidence, in percent
 }
 
 // OutcomeCounts says how many edits have each verdict.
 type OutcomeCounts struct {
-	Improved   int `json:"improved"`
-	Worsened   int `json:"worsened"`
-	NoChange   int `json:"no_change"`
-	CannotTell int `json:"cannot_tell"`
-	Waiting    int `json:"waiting"`
+	Improved   int
+	Worsened   int
+	NoChange   int
+	CannotTell int
+	Waiting    int
 }
 
 // Add counts one more edit.
@@ -67,8 +67,8 @@ func (c *OutcomeCounts) Add(o Outcome) {
 
 // ProposalCounts says what became of a skill's proposals. Those reverted are among those landed.
 type ProposalCounts struct {
-	Open     int `json:"open"`
-	Landed   int `json:"landed"`
-	Reverted int `json:"reverted"`
-	Expired  int `json:"expired"`
+	Open     int
+	Landed   int
+	Reverted int
+	Expired  int
 }

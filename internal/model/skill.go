@@ -5,11 +5,11 @@ const MaxSkillName = 64
 
 // A Skill is a catalog's entry.
 type Skill struct {
-	Name          string `json:"name"` // in lower case
-	DisplayName   string `json:"display_name,omitempty"`
-	Description   string `json:"description,omitempty"`
-	DescriptionRU string `json:"description_ru,omitempty"`
-	Mode          string `json:"mode,omitempty"`
+	Name          string // in lower case
+	DisplayName   string
+	Description   string
+	DescriptionRU string
+	Mode          string
 }
 
 // Audit reports whether the skill is meant only to read and report.

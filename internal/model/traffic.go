@@ -16,6 +16,14 @@ func (t Traffic) Before(day Day) Traffic {
 	return t
 }
 
+// Span returns the first and the last day, or the zero Days if there are none.
+func (t Traffic) Span() Days {
+	if len(t.Days) == 0 {
+		return Days{}
+	}
+	return Days{t.Days[0].Day, t.Days[len(t.Days)-1].Day}
+}
+
 // A TrafficDay holds at most one Count a page, in no set order.
 type TrafficDay struct {
 	Day    Day
@@ -40,8 +48,8 @@ func (d TrafficDay) Visits() int {
 
 // A Rate names the share of visits that a site is judged on. The zero value is bounce rate.
 type Rate struct {
-	Name           string `json:"name,omitempty"`
-	HigherIsBetter bool   `json:"higher_is_better,omitempty"`
+	Name           string
+	HigherIsBetter bool
 }
 
 // Gain restates an effect and its range so that they are positive where things got better.

@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // An Outcome is the one-word form of a verdict.
 type Outcome string
 
@@ -34,6 +36,7 @@ const (
 
 	WindowOpen      Reason = "window_open"
 	AwaitingTraffic Reason = "awaiting_traffic"
+	NotJudged       Reason = "not_judged" // no pass has got to it, as after a backfill of other days
 )
 
 // A ChangeKind says what an edit changed on its pages.
@@ -48,40 +51,42 @@ const (
 
 // A Verdict is what users are told about an edit.
 type Verdict struct {
-	Pages        []string `json:"pages"` // all that the edit touched, those left out among them
-	Outcome      Outcome  `json:"verdict"`
-	Reason       Reason   `json:"reason,omitempty"`
-	Explanation  string   `json:"explanation,omitempty"` // of Reason: what was missing, and by how much
-	NextLook     Day      `json:"next_look,omitzero"`    // when a waiting edit is looked at again
-	WindowDays   int      `json:"window_days,omitempty"`
-	Visits       int      `json:"visits"` // to the measured pages, in the window
-	VisitsBefore int      `json:"visits_before"`
-	*Measurement          // nil unless Outcome.Measured
+	Pages        []string // all that the edit touched, those left out among them
+	Outcome      Outcome
+	Reason       Reason
+	Explanation  string // of Reason: what was missing, and by how much
+	NextLook     Day    // when a waiting edit is looked at again
+	WindowDays   int
+	Visits       int // to the measured pages, in the window
+	VisitsBefore int
+	*Measurement // nil unless Outcome.Measured
 
-	ChangeKind ChangeKind `json:"change_kind,omitempty"`
-	NextPages  []string   `json:"next_pages,omitempty"`
-	LeftOut    []LeftOut  `json:"left_out,omitempty"`
-	Rate       Rate       `json:"rate,omitzero"`
-	Method     int        `json:"method,omitempty"` // the version of the method that judged it
+	ChangeKind ChangeKind
+	NextPages  []string
+	LeftOut    []LeftOut
+	// MeasuredCommits are those of the edit's commits that touched a measured page. Nil means all.
+	MeasuredCommits []string
+	Rate            Rate
+	Method          int // the version of the method that judged it
 }
 
 // A Measurement is in percentage points, negative where the rate fell.
 // EditedChange - SiteChange = Effect, and Low to High is its 95% range.
 type Measurement struct {
-	EditedChange float64 `json:"edited_change"`
-	SiteChange   float64 `json:"site_change"`
-	Effect       float64 `json:"effect"`
-	Low          float64 `json:"low"`
-	High         float64 `json:"high"`
-	P            float64 `json:"p"`
-	VisitsChange float64 `json:"visits_change"` // the edited pages' traffic against the controls', in percent
+	EditedChange float64
+	SiteChange   float64
+	Effect       float64
+	Low          float64
+	High         float64
+	P            float64
+	VisitsChange float64 // the edited pages' traffic against the controls', in percent
 }
 
 // A LeftOut is an edited page that the measurement could not use.
 type LeftOut struct {
-	Page        string `json:"page"`
-	Reason      Reason `json:"reason"`
-	Explanation string `json:"explanation"`
+	Page        string
+	Reason      Reason
+	Explanation string
 }
 
 const (
@@ -97,6 +102,15 @@ func (v Verdict) Informative() bool {
 		return -negligible <= v.Low && v.High <= negligible
 	}
 	return v.Outcome.Measured()
+}
+
+// CountedPages returns the pages that the verdict rests on: all but those left out.
+func (v Verdict) CountedPages() []string {
+	left := make(map[string]bool, len(v.LeftOut))
+	for _, page := range v.LeftOut {
+		left[page.Page] = true
+	}
+	return slices.DeleteFunc(slices.Clone(v.Pages), func(page string) bool { return left[page] })
 }
 
 // AfterPass returns the verdict as a pass on a day leaves it without judging it again:

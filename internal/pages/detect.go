@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// Version is that of the code that derives a Layout and a Fit. Raise it with any mend that changes them, and the stored ones are made again.
+const Version = 1
+
 // The search for a site is bounded, since the tree may be a monorepo's.
 const (
 	maxDepth   = 4    // of a marker's folder

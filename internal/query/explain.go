@@ -7,37 +7,48 @@ import (
 	"slices"
 	"time"
 
+	"afterword/internal/config"
 	"afterword/internal/judge"
+	"afterword/internal/message"
 	"afterword/internal/model"
+	"afterword/internal/site"
 	"afterword/internal/store"
-	"afterword/jobs"
-	"afterword/notify"
+	"afterword/internal/wire"
 )
 
 // A Detail is one edit or commit, with all that a sceptic would ask for.
 type Detail struct {
 	model.Edit
-	DisplayName string `json:"skill_display_name,omitempty"`
-	Description string `json:"skill_description,omitempty"`
+	DisplayName string
+	Description string
 	// Stored is false where the verdict was worked out for this question alone.
-	Stored bool `json:"stored"`
+	Stored bool
 	// Exploratory marks a window that the asker chose. Trying windows until one
 	// shows an effect manufactures findings, so it is no verdict to act on.
-	Exploratory bool             `json:"exploratory"`
-	Text        string           `json:"text,omitempty"` // the message, for a measurement
-	Evidence    model.Evidence   `json:"evidence"`
-	FollowUps   []model.FollowUp `json:"follow_ups,omitempty"`
-	OtherEdits  []string         `json:"other_edits,omitempty"` // that the same commit is part of
+	Exploratory bool
+	Text        string // the message, for a measurement
+	Evidence    model.Evidence
+	FollowUps   []model.FollowUp
+	OtherEdits  []string // that the same commit is part of
 
-	Zone *time.Location `json:"-"`
+	Zone *time.Location
+}
+
+// Public returns the detail's public form.
+func (d Detail) Public() wire.Detail {
+	return wire.Detail{
+		ListedEdit: wire.ListedEdit{Edit: wire.NewEdit(d.Edit), DisplayName: d.DisplayName, Description: d.Description},
+		Stored:     d.Stored, Exploratory: d.Exploratory, Text: d.Text,
+		Evidence: wire.NewEvidence(d.Evidence), FollowUps: wire.List(d.FollowUps, wire.NewFollowUp), OtherEdits: d.OtherEdits,
+	}
 }
 
 // A match is what a reference names on one site: a commit, its edits, or both.
 type match struct {
-	site   store.Site
-	commit *model.Commit
-	edits  []store.Edit
-	survey *jobs.Survey // set if the commit is newer than the last pass
+	row     store.Site
+	commit  *model.Commit
+	edits   []store.Edit
+	current *site.Site // set if the commit is newer than the last pass
 }
 
 // Explain finds an edit by its ID, or any commit by its hash, whole or abbreviated, on the named
@@ -70,22 +81,22 @@ func (s Service) findStored(ctx context.Context, sites []string, ref string) (ma
 	if err != nil {
 		return nil, err
 	}
-	for _, site := range rows {
-		edits, err := s.Runner.DB.FindEdits(ctx, site.Name, ref)
+	for _, row := range rows {
+		edits, err := s.DB.FindEdits(ctx, row.Name, ref)
 		if err != nil {
 			return nil, err
 		}
 		for _, e := range edits {
-			matches = append(matches, match{site: site, edits: []store.Edit{e}})
+			matches = append(matches, match{row: row, edits: []store.Edit{e}})
 		}
-		commits, err := s.Runner.DB.FindCommits(ctx, site.Name, ref)
+		commits, err := s.DB.FindCommits(ctx, row.Name, ref)
 		if err != nil {
 			return nil, err
 		}
 		for _, c := range commits {
-			m := match{site: site, commit: &c}
+			m := match{row: row, commit: &c}
 			for _, id := range editIDs(c) {
-				if edits, err = s.Runner.DB.FindEdits(ctx, site.Name, id); err != nil {
+				if edits, err = s.DB.FindEdits(ctx, row.Name, id); err != nil {
 					return nil, err
 				}
 				m.edits = append(m.edits, edits...)
@@ -112,34 +123,35 @@ func editIDs(c model.Commit) (ids []string) {
 
 // findUnstored looks in the repository itself, for a commit that no pass has seen.
 func (s Service) findUnstored(ctx context.Context, sites []string, ref string) (matches []match, err error) {
-	survey, err := s.survey(ctx, sites, 0)
-	if errors.Is(err, jobs.ErrUnknownSite) {
+	current, err := s.current(ctx, sites, site.Options{})
+	if errors.Is(err, config.ErrUnknownSite) {
 		return nil, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	commits, err := survey.Commits(ctx)
-	for _, c := range commits {
+	for _, c := range current.Commits {
 		if c.Has(ref) {
-			matches = append(matches, match{site: survey.Site(), commit: &c, survey: survey})
+			m := match{row: current.Site, commit: &c, current: current}
+			for _, id := range editIDs(c) {
+				m.edits = append(m.edits, current.Edits[slices.IndexFunc(current.Edits, func(e store.Edit) bool { return e.ID == id })])
+			}
+			matches = append(matches, m)
 		}
 	}
-	return matches, err
+	return matches, nil
 }
 
 func (s Service) detail(ctx context.Context, m match, window int) (d Detail, err error) {
-	if d.Zone, err = time.LoadLocation(m.site.Zone); err != nil {
-		return d, err
-	}
-	edits := s.visible(m.edits, m.site.LastPass, d.Zone)
+	d.Zone = m.row.Zone
+	edits := s.visible(m.edits, m.row)
 	if len(edits) > 0 {
 		d.Edit = edits[0].Edit
 		for _, other := range edits[1:] {
 			d.OtherEdits = append(d.OtherEdits, other.ID)
 		}
 	}
-	d.Stored = d.ID != "" && (window == 0 || window == d.WindowDays && d.Outcome != model.Waiting)
+	d.Stored = d.ID != "" && m.current == nil && (window == 0 || window == d.WindowDays && d.Outcome != model.Waiting)
 	d.Exploratory = !d.Stored && window != 0
 	switch {
 	case d.Stored:
@@ -152,10 +164,10 @@ func (s Service) detail(ctx context.Context, m match, window int) (d Detail, err
 	if err != nil {
 		return d, err
 	}
-	catalog, err := s.Runner.DB.Skills(ctx, m.site.Name)
+	catalog, err := s.DB.Skills(ctx, m.row.Name)
 	skill := catalog.Find(d.Skill)
-	d.DisplayName, d.Description = skill.DisplayName, skill.Describe(m.site.Language)
-	d.Text = notify.Text(model.News{At: s.Runner.Time(d.Zone), Language: m.site.Language, Edit: &d.Edit, CommitURL: m.site.CommitURL})
+	d.DisplayName, d.Description = skill.DisplayName, skill.Describe(m.row.Language)
+	d.Text = message.Text(model.News{At: s.Time(d.Zone), Language: m.row.Language, Edit: &d.Edit, CommitURL: m.row.CommitURL})
 	return d, err
 }
 
@@ -163,41 +175,44 @@ func (s Service) addStored(ctx context.Context, d *Detail) (err error) {
 	if d.Evidence, err = s.Evidence(ctx, d.Edit); err != nil {
 		return err
 	}
-	d.FollowUps, err = s.Runner.DB.FollowUpsAbout(ctx, d.Site, d.ID)
+	d.FollowUps, err = s.DB.FollowUpsAbout(ctx, d.Site, d.ID)
 	return err
 }
 
-// addFresh judges a stored edit over another window, or a commit that is no edit.
+// addFresh judges an edit over another window, one that no pass has seen, or a commit that is no edit.
 func (s Service) addFresh(ctx context.Context, d *Detail, m match, window int) (err error) {
-	survey := m.survey
-	if survey == nil {
-		if survey, err = s.Runner.Stored(ctx, m.site.Name); err != nil {
+	loaded := m.current
+	if loaded == nil {
+		loaded, err = s.Stored(ctx, m.row.Name, func(st site.State) model.Days { return st.DaysAround(m.subject(st, *d).Landed) })
+		if err != nil {
 			return err
 		}
 	}
-	if d.ID == "" {
-		d.Edit = describeCommit(survey, *m.commit)
-	}
-	site, err := survey.JudgeAround(ctx, d.Landed)
-	if err != nil {
-		return err
-	}
+	d.Edit = m.subject(loaded.State, *d)
 	var j model.Judgement
 	if d.ID != "" {
-		j = site.EditOver(d.Edit, window)
+		j = loaded.Judge().EditOver(d.Edit, window)
 	} else {
-		j = site.Commit(m.commit.Hash, d.Landed, window)
+		j = loaded.Judge().Commit(m.commit.Hash, d.Landed, window)
 	}
 	d.Verdict, d.Evidence = j.Verdict, j.Evidence
 	return nil
 }
 
+// subject returns what a detail is about: its edit or, if it has none, the commit.
+func (m match) subject(st site.State, d Detail) model.Edit {
+	if d.ID != "" {
+		return d.Edit
+	}
+	return describeCommit(st, *m.commit)
+}
+
 // describeCommit returns a commit in the form of an edit, with no ID and no verdict.
-func describeCommit(survey *jobs.Survey, c model.Commit) model.Edit {
-	e := model.Edit{Site: survey.Site().Name, Commits: []string{c.Hash}, Landed: survey.Landing(c.Time), Subject: c.Subject()}
+func describeCommit(st site.State, c model.Commit) model.Edit {
+	e := model.Edit{Site: st.Name, Commits: []string{c.Hash}, Landed: st.Landing(c.Time), Subject: c.Subject()}
 	if len(c.Changes) > 0 {
 		first := c.Changes[0]
-		e.Landed = survey.Landing(first.Arrived)
+		e.Landed = st.Landing(first.Arrived)
 		if !slices.ContainsFunc(c.Changes, func(other model.Change) bool { return other.Claim.Skill != first.Claim.Skill }) {
 			e.Skill, e.Attribution = first.Claim.Skill, first.Claim.By
 		}

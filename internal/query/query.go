@@ -9,11 +9,13 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rs/zerolog"
+
 	"afterword/internal/config"
 	"afterword/internal/model"
 	"afterword/internal/scorecard"
+	"afterword/internal/site"
 	"afterword/internal/store"
-	"afterword/jobs"
 )
 
 // ErrBadQuestion is wrapped when the question itself is at fault.
@@ -21,7 +23,8 @@ var ErrBadQuestion = errors.New("cannot answer")
 
 // A Service answers from one database.
 type Service struct {
-	Runner *jobs.Runner
+	site.Loader
+	Log zerolog.Logger
 	// Configured finds a site's settings, which are needed only for what no pass has stored yet.
 	// Given no name, it finds the only site.
 	Configured func(ctx context.Context, name string) (config.Site, error)
@@ -35,7 +38,7 @@ type Site struct {
 
 // CheckSite fails if a site is neither stored nor configured, so that a mistyped name is not answered with nothing.
 func (s Service) CheckSite(ctx context.Context, name string) error {
-	stored, err := s.Runner.DB.HasSite(ctx, name)
+	stored, err := s.DB.HasSite(ctx, name)
 	if err == nil && !stored {
 		_, err = s.Configured(ctx, name)
 	}
@@ -66,57 +69,56 @@ func (s Service) Scorecard(ctx context.Context, names []string) ([]model.Score, 
 // Scores scores each skill over the sites together.
 func Scores(sites ...Site) []model.Score {
 	var card scorecard.Card
-	for _, site := range sites {
-		card.Add(site.Site)
+	for _, s := range sites {
+		card.Add(s.Site)
 	}
 	return card.Scores()
 }
 
 func (s Service) rows(ctx context.Context, names []string) ([]store.Site, error) {
 	if names == nil {
-		return s.Runner.DB.Sites(ctx)
+		return s.DB.Sites(ctx)
 	}
 	rows := make([]store.Site, len(names))
 	for i, name := range names {
 		var err error
-		if rows[i], err = s.Runner.DB.Site(ctx, name); err != nil {
+		if rows[i], err = s.DB.Site(ctx, name); err != nil {
 			return nil, err
 		}
 	}
 	return rows, nil
 }
 
-func (s Service) load(ctx context.Context, row store.Site) (site Site, err error) {
-	db := s.Runner.DB
-	site.Name, site.Language = row.Name, row.Language
-	if site.Zone, err = time.LoadLocation(row.Zone); err != nil {
-		return site, err
+func (s Service) load(ctx context.Context, row store.Site) (loaded Site, err error) {
+	loaded.Name, loaded.Language, loaded.Zone = row.Name, row.Language, row.Zone
+	if loaded.Catalog, err = s.DB.Skills(ctx, row.Name); err != nil {
+		return loaded, err
 	}
-	if site.Catalog, err = db.Skills(ctx, row.Name); err != nil {
-		return site, err
+	if loaded.Edits, err = s.DB.Edits(ctx, row.Name); err != nil {
+		return loaded, err
 	}
-	if site.Edits, err = db.Edits(ctx, row.Name); err != nil {
-		return site, err
+	if loaded.Proposals, err = s.DB.Proposals(ctx, row.Name); err != nil {
+		return loaded, err
 	}
-	if site.Proposals, err = db.Proposals(ctx, row.Name); err != nil {
-		return site, err
+	loaded.Edits = s.visible(loaded.Edits, row)
+	now := s.Time(row.Zone)
+	loaded.Proposals = slices.DeleteFunc(loaded.Proposals, func(p model.Proposal) bool { return !s.Now.IsZero() && p.Recorded.After(now) })
+	for i, p := range loaded.Proposals {
+		loaded.Proposals[i] = p.At(now)
 	}
-	site.Edits = s.visible(site.Edits, row.LastPass, site.Zone)
-	for i, p := range site.Proposals {
-		site.Proposals[i] = p.At(s.Runner.Time(site.Zone))
-	}
-	return site, nil
+	return loaded, nil
 }
 
 // visible returns the edits as the last pass left them or, if a time stands in for the clock, as they stood then.
-func (s Service) visible(edits []store.Edit, lastPass time.Time, zone *time.Location) []store.Edit {
+func (s Service) visible(edits []store.Edit, row store.Site) []store.Edit {
+	zone := row.Zone
 	for i, e := range edits {
-		edits[i].Verdict = e.AfterPass(model.DayOf(lastPass, zone))
+		edits[i].Verdict = e.AfterPass(model.DayOf(row.LastPass, zone))
 	}
-	if s.Runner.Now.IsZero() {
+	if s.Now.IsZero() {
 		return edits
 	}
-	now := s.Runner.Time(zone)
+	now := s.Time(zone)
 	edits = slices.DeleteFunc(edits, func(e store.Edit) bool { return e.Landed.After(now) })
 	for i, e := range edits {
 		if e.Completed > model.DayOf(now, zone) {
@@ -130,8 +132,8 @@ func (s Service) visible(edits []store.Edit, lastPass time.Time, zone *time.Loca
 
 // Evidence returns the counts behind a stored edit's verdict.
 func (s Service) Evidence(ctx context.Context, e model.Edit) (model.Evidence, error) {
-	evidence, err := s.Runner.DB.Evidence(ctx, e.Site, e.ID)
-	if e.Outcome == model.Waiting && !s.Runner.Now.IsZero() && evidence.Untouched.After.Visits > 0 {
+	evidence, err := s.DB.Evidence(ctx, e.Site, e.ID)
+	if e.Outcome == model.Waiting && !s.Now.IsZero() && evidence.Untouched.After.Visits > 0 {
 		return model.Evidence{}, err // it was gathered later
 	}
 	return evidence, err
@@ -141,7 +143,7 @@ func (s Service) Evidence(ctx context.Context, e model.Edit) (model.Evidence, er
 func (s Service) FollowUps(ctx context.Context, names []string) (all []model.FollowUp, err error) {
 	rows, err := s.rows(ctx, names)
 	for _, row := range rows {
-		some, err := s.Runner.DB.FollowUps(ctx, row.Name)
+		some, err := s.DB.FollowUps(ctx, row.Name)
 		if err != nil {
 			return nil, err
 		}

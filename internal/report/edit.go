@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"afterword/internal/english"
+	"afterword/internal/message"
 	"afterword/internal/model"
-	"afterword/notify"
 )
 
 // listed is how many pages or commits one list names. The show command has them all.
@@ -68,8 +68,8 @@ func newEditRow(entry Entry, language string, now time.Time) editRow {
 		Edit:     e,
 		Name:     cmp.Or(entry.SkillName, e.Skill),
 		Day:      cmp.Or(entry.Evidence.Landing, model.DayOf(e.Landed, e.Landed.Location())),
-		Finding:  notify.Finding(model.News{Edit: &e}),
-		Message:  notify.Text(model.News{At: now, Language: language, Edit: &e}),
+		Finding:  message.Finding(model.News{Edit: &e}),
+		Message:  message.Text(model.News{At: now, Language: language, Edit: &e}),
 		Skipped:  firstFew(e.LeftOut),
 		Hashes:   firstFew(e.Commits),
 		Language: language,

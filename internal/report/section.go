@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"afterword/internal/message"
 	"afterword/internal/model"
-	"afterword/notify"
 )
 
 // opened is how many of a site's newest measurements start with their charts showing.
@@ -78,7 +78,7 @@ func newScoreRow(s model.Score) scoreRow {
 		Score:   s,
 		Name:    cmp.Or(s.DisplayName, s.Skill),
 		Badge:   newBadge(s.Outcome, s.Informative()),
-		Finding: notify.Finding(model.News{Score: &s}),
+		Finding: message.Finding(model.News{Score: &s}),
 		Tallies: tallies(s.Edits),
 	}
 	if row.Finding != "" {

@@ -37,7 +37,7 @@ type Site struct {
 	Language  string
 	Catalog   model.Catalog
 	Edits     []store.Edit     // oldest first
-	Proposals []store.Proposal // with their State set
+	Proposals []model.Proposal // with their State set
 }
 
 // Add puts a site's edits and proposals on the card. Edits with no skill stay off it.
@@ -101,7 +101,7 @@ func (c *Card) describe(l *line, s model.Score) model.Score {
 	return s
 }
 
-func (l *line) count(p store.Proposal) {
+func (l *line) count(p model.Proposal) {
 	switch p.State {
 	case model.ProposalOpen:
 		l.proposals.Open++

@@ -4,16 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"afterword/internal/config"
 	"afterword/internal/english"
 	"afterword/internal/model"
-	"afterword/internal/traffic"
-	"afterword/jobs"
+	"afterword/internal/site"
 	"afterword/notify"
 )
 
@@ -34,9 +31,8 @@ type Finding struct {
 
 // A Checker tries sites' settings against the real repository, source and destinations. It stores nothing.
 type Checker struct {
-	Scratch string // a folder for mirrors
-	Now     time.Time
-	Send    bool // post a test message to each destination
+	Sites site.Loader
+	Send  bool // post a test message to each destination
 }
 
 type checklist struct {
@@ -57,74 +53,74 @@ func (l *checklist) passed(part string, err error) bool {
 }
 
 // Check tries each part of a site, going on past failures as far as it can.
-func (c Checker) Check(ctx context.Context, site config.Site) []Finding {
-	l := checklist{site: site.Name}
-	if !l.passed("settings", site.Problem) {
+func (c Checker) Check(ctx context.Context, settings config.Site) []Finding {
+	l := checklist{site: settings.Name}
+	if !l.passed("settings", settings.Problem) {
 		return l.findings
 	}
-	in, err := inspect(ctx, site, filepath.Join(c.Scratch, model.NewID(site.Name)), c.Now)
-	readable := l.passed("repository", err)
+	today := model.DayOf(c.Sites.Time(settings.Zone), settings.Zone)
+	u, err := c.Sites.Begin(ctx, settings, site.Options{Reread: true, TrafficFrom: today - sampleDays})
+	if !l.passed("database", err) {
+		return l.findings
+	}
+	readable := l.passed("repository", follow(ctx, c.Sites, u, settings))
 	if readable {
-		l.repository(in, site.AllCommits)
+		l.repository(u, settings.AllCommits)
 	}
-	if counts := c.traffic(ctx, &l, site); readable && len(counts.Days) > 0 {
-		l.mapping(in, counts)
+	err = u.CollectTraffic(ctx)
+	if l.passed("traffic", cmp.Or(err, u.Outage)) && l.traffic(u) && readable && l.passed("edits", u.FindEdits(ctx)) {
+		l.mapping(u.Site)
 	}
-	c.destinations(ctx, &l, site)
+	c.destinations(ctx, &l, settings)
 	return l.findings
 }
 
-func (l *checklist) repository(in inspection, allCommits bool) {
-	l.add(true, "repository", "%s on the published branch", english.Count(len(in.commits), "commit"))
-	if n := len(in.published()); n == 0 {
-		l.add(false, "pages", "found no pages (%s); set pages.root to the folder that holds them", in.layout)
+func (l *checklist) repository(u *site.Update, allCommits bool) {
+	layout := u.Progress.Layout
+	l.add(true, "repository", "%s on the published branch", english.Count(len(u.Commits), "commit"))
+	if n := len(published(u.Site)); n == 0 {
+		l.add(false, "pages", "found no pages (%s); set pages.root to the folder that holds them", layout)
 	} else {
-		l.add(true, "pages", "%s", strings.Join(append([]string{fmt.Sprintf("%s: %d published", in.layout, n)}, in.layout.Warnings...), "; "))
+		l.add(true, "pages", "%s", strings.Join(append([]string{fmt.Sprintf("%s: %d published", layout, n)}, layout.Warnings...), "; "))
 	}
-	for _, warning := range in.warnings {
+	for _, warning := range u.CatalogWarnings {
 		l.add(false, "skills", "%s", warning)
 	}
-	l.add(true, "skills", "%s in the catalog", english.Count(len(in.catalog), "skill"))
-	if n := in.labelled(); n > 0 || allCommits {
+	l.add(true, "skills", "%s in the catalog", english.Count(len(u.Catalog), "skill"))
+	if n := labelled(u.Site); n > 0 || allCommits {
 		l.add(true, "edits", "%s with a skill", english.Count(n, "commit"))
 	} else {
-		l.add(true, "edits", "no commit names a skill yet. %s", jobs.HowToGetEdits)
+		l.add(true, "edits", "no commit names a skill yet. %s", site.HowToGetEdits)
 	}
 }
 
-func (c Checker) traffic(ctx context.Context, l *checklist, site config.Site) model.Traffic {
-	today := model.DayOf(c.Now, site.Zone)
-	batch, err := traffic.Read(ctx, site.Traffic, traffic.Request{
-		Site: site.Name, From: today - sampleDays, Now: c.Now, Zone: site.Zone, Settle: site.Settle})
-	if !l.passed("traffic", err) {
-		return model.Traffic{}
-	}
-	days := batch.Traffic.Days
-	if len(days) == 0 {
+// traffic reports whether the source gave any.
+func (l *checklist) traffic(u *site.Update) bool {
+	if len(u.Read.Days) == 0 {
 		l.add(false, "traffic", "the source has no visits in the last %d days; check its site or property, and traffic.host", sampleDays)
-		return batch.Traffic
+		return false
 	}
-	visits, last := 0, days[len(days)-1].Day
-	for _, day := range days {
+	visits, span := 0, u.Read.Span()
+	for _, day := range u.Read.Days {
 		visits += day.Visits()
 	}
-	notes := []string{fmt.Sprintf("%s from %s to %s", english.Count(visits, "visit"), days[0].Day, last)}
-	if last < today-staleDays {
+	notes := []string{fmt.Sprintf("%s from %s to %s", english.Count(visits, "visit"), span.Since, span.Until)}
+	if span.Until < u.Today()-staleDays {
 		notes = append(notes, "edits since then will wait until there is newer traffic")
 	}
-	l.add(true, "traffic", "%s", strings.Join(append(notes, batch.Warnings...), "; "))
-	return batch.Traffic
+	l.add(true, "traffic", "%s", strings.Join(append(notes, u.TrafficWarnings...), "; "))
+	return true
 }
 
-func (l *checklist) mapping(in inspection, counts model.Traffic) {
-	fit := in.layout.Fit(in.pages, counts)
+func (l *checklist) mapping(s *site.Site) {
+	fit := s.Progress.Fit
 	if !fit.Poor() {
 		l.add(true, "mapping", "%s", fit)
 		return
 	}
-	urls := in.published()
+	urls := published(s)
 	l.add(false, "mapping", "%s. The repository has pages such as %s, and visits enter on %s. Set pages.root and pages.prefix so that they agree",
-		fit, strings.Join(urls[:min(len(urls), 3)], ", "), strings.Join(busiest(counts, 3), ", "))
+		fit, strings.Join(urls[:min(len(urls), 3)], ", "), strings.Join(busiest(s.Traffic, 3), ", "))
 }
 
 func busiest(counts model.Traffic, n int) []string {
@@ -138,14 +134,14 @@ func busiest(counts model.Traffic, n int) []string {
 	return pages[:min(len(pages), n)]
 }
 
-func (c Checker) destinations(ctx context.Context, l *checklist, site config.Site) {
-	if len(site.Notify) == 0 {
+func (c Checker) destinations(ctx context.Context, l *checklist, settings config.Site) {
+	if len(settings.Notify) == 0 {
 		l.add(true, "chat", "no destination, so follow-ups appear only in the terminal; add some under notify")
 	}
-	for _, to := range site.Notify {
+	for _, to := range settings.Notify {
 		if !c.Send {
 			l.add(true, "chat", "%s is set up; --send posts a test message", to.Label())
-		} else if err := notify.Test(ctx, to, site.Name, site.Language, c.Now); err != nil {
+		} else if err := notify.Test(ctx, to, settings.Name, settings.Language, c.Sites.Clock()); err != nil {
 			l.add(false, "chat", "%s: %v", to.Label(), err)
 		} else {
 			l.add(true, "chat", "%s took a test message", to.Label())

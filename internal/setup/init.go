@@ -13,10 +13,10 @@ import (
 	"strconv"
 	"strings"
 	"text/template"
-	"time"
 
 	"afterword/gitwatch"
 	"afterword/internal/config"
+	"afterword/internal/site"
 )
 
 // SkillLines are what a skill's instructions need, for its edits to be followed.
@@ -43,23 +43,27 @@ type Draft struct {
 }
 
 // NewDraft inspects a site that flags describe, for a config file in dir.
-func NewDraft(ctx context.Context, site config.Site, dir, scratch string, now time.Time) (Draft, error) {
-	if address, err := url.Parse(site.Git.Repo); err == nil && address.User != nil && strings.HasPrefix(address.Scheme, "http") {
+func NewDraft(ctx context.Context, sites site.Loader, settings config.Site, dir string) (Draft, error) {
+	if address, err := url.Parse(settings.Git.Repo); err == nil && address.User != nil && strings.HasPrefix(address.Scheme, "http") {
 		return Draft{}, fmt.Errorf("the URL's credentials would be written to the config: leave them out, and set `token: ${NAME}` in it afterwards")
 	}
-	in, err := inspect(ctx, site, scratch, now)
+	settings.Problem = nil // the only one that flags can have is a missing --traffic, which is not read here
+	u, err := sites.Begin(ctx, settings, site.Options{})
+	if err == nil {
+		err = follow(ctx, sites, u, settings)
+	}
 	if err != nil {
 		return Draft{}, err
 	}
-	repo := site.Git.Repo
-	if site.Checkout() != "" {
+	repo := settings.Git.Repo
+	if settings.Checkout() != "" {
 		repo = relative(dir, repo)
 	}
 	return Draft{
-		Name: site.Name, Repo: repo, Branch: site.Git.Branch, Traffic: relative(dir, cmp.Or(site.Traffic.File, filepath.Join(dir, "traffic.csv"))),
-		Host: site.Traffic.Host, DateOrder: string(site.Traffic.DateOrder), Columns: site.Traffic.Columns.ByName(),
-		Root: site.Pages.Root, Prefix: site.Pages.Prefix, Layout: in.layout.String(), DetectedRoot: in.layout.Root(),
-		Pages: len(in.published()), Skills: len(in.catalog), Labelled: in.labelled(), Bots: in.bots(),
+		Name: settings.Name, Repo: repo, Branch: settings.Git.Branch, Traffic: relative(dir, cmp.Or(settings.Traffic.File, filepath.Join(dir, "traffic.csv"))),
+		Host: settings.Traffic.Host, DateOrder: string(settings.Traffic.DateOrder), Columns: settings.Traffic.Columns.ByName(),
+		Root: settings.Pages.Root, Prefix: settings.Pages.Prefix, Layout: u.Progress.Layout.String(), DetectedRoot: u.Progress.Layout.Root(),
+		Pages: len(published(u.Site)), Skills: len(u.Catalog), Labelled: labelled(u.Site), Bots: bots(u.Site),
 	}, nil
 }
 
@@ -81,15 +85,15 @@ func relative(dir, path string) string {
 }
 
 // bots suggests a rule for each bot that has materially changed a page.
-func (in inspection) bots() (rules []gitwatch.Rule) {
+func bots(s *site.Site) (rules []gitwatch.Rule) {
 	authors := map[string]string{}
-	for _, c := range in.commits {
+	for _, c := range s.Commits {
 		if name, _, _ := strings.Cut(c.Author, " <"); strings.HasSuffix(name, "[bot]") {
 			authors[c.Hash] = name
 		}
 	}
 	changes := map[string]int{}
-	for _, page := range in.pages {
+	for _, page := range s.Pages {
 		for _, event := range page.Events {
 			if name := authors[event.Commit]; name != "" && event.Material {
 				changes[name]++

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 
 	fastjson "github.com/segmentio/encoding/json"
@@ -30,14 +31,13 @@ func (q Queries) Commits(ctx context.Context, site string) ([]model.Commit, erro
 
 func decodeCommits(commits []model.Commit, bodies [][]byte) (err error) {
 	defer fault.Recover(&err)
-	var room []model.Change // without it, the decoder allocates ten changes for every commit
+	var room []changeRecord // without it, the decoder allocates ten changes for every commit
 	for i, body := range bodies {
-		c := &commits[i]
-		c.Changes = room[:0]
-		if err := fastjson.Unmarshal(body, c); err != nil {
+		r := commitRecord{Changes: room[:0]}
+		if err := cmp.Or(fastjson.Unmarshal(body, &r), r.check()); err != nil {
 			return err
 		}
-		room, c.Changes = c.Changes, append([]model.Change(nil), c.Changes...)
+		commits[i], room = r.value(), r.Changes
 		clear(room)
 	}
 	return nil
@@ -46,20 +46,20 @@ func decodeCommits(commits []model.Commit, bodies [][]byte) (err error) {
 // FindCommits returns the first-parent commits that are, or that merged, a commit
 // whose hash starts with prefix. The prefix must be lower-case hexadecimal.
 func (q Queries) FindCommits(ctx context.Context, site, prefix string) ([]model.Commit, error) {
-	return list(ctx, q, encoded[model.Commit], `
+	return list(ctx, q, decoded[commitRecord], `
 		SELECT body FROM commits
 		WHERE site = $1 AND position IN (SELECT position FROM commit_hashes WHERE site = $1 AND hash LIKE $2)
 		ORDER BY position`, site, prefix+"%")
 }
 
-// SaveCommits makes commits the site's history. The first kept of them are
-// stored already, and are written again only if their position is in revised.
-func (q Queries) SaveCommits(ctx context.Context, site string, commits []model.Commit, kept int, revised []int) error {
+// SaveCommits brings a site's stored history up to date.
+func (q Queries) SaveCommits(ctx context.Context, site string, u HistoryUpdate) error {
+	commits, kept := u.Commits, u.Kept
 	if _, err := q.exec(ctx, `DELETE FROM commits WHERE site = $1 AND position >= $2`, site, kept); err != nil {
 		return err
 	}
-	err := execEach(ctx, q, `UPDATE commits SET body = $3 WHERE site = $1 AND position = $2`, revised,
-		func(_, position int) []any { return []any{site, position, asJSON{commits[position]}} })
+	err := execEach(ctx, q, `UPDATE commits SET body = $3 WHERE site = $1 AND position = $2`, u.Revised,
+		func(_, position int) []any { return []any{site, position, asJSON{newCommitRecord(commits[position])}} })
 	if err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func (q Queries) SaveCommits(ctx context.Context, site string, commits []model.C
 			for _, hash := range c.Hashes() {
 				names = append(names, name{kept + i, hash})
 			}
-			return []any{site, kept + i, asJSON{c}}
+			return []any{site, kept + i, asJSON{newCommitRecord(c)}}
 		})
 	if err != nil {
 		return err

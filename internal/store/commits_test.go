@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"afterword/internal/model"
+	"afterword/internal/store"
 	"afterword/internal/testing/sitetest"
 )
 
@@ -24,7 +25,7 @@ func TestNoCommitOfALongHistoryTakesAnythingFromItsNeighbour(t *testing.T) {
 				commits[i].Changes = append(commits[i].Changes, change)
 			}
 		}
-		must(t, db.SaveCommits(t.Context(), "docs", commits, 0, nil))
+		must(t, db.SaveCommits(t.Context(), "docs", store.HistoryUpdate{Commits: commits}))
 		got, err := db.Commits(t.Context(), "docs")
 		must(t, err)
 		if diff := cmp.Diff(commits, got); diff != "" {

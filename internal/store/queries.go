@@ -4,11 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
-	"encoding/json"
 	"fmt"
 	"time"
-
-	fastjson "github.com/segmentio/encoding/json"
 )
 
 // Queries reads and writes rows through a DB, a Session or a transaction.
@@ -78,25 +75,8 @@ func one[T any](ctx context.Context, q Queries, fields func(*T) []any, query str
 	return items[0], nil
 }
 
-// plain and encoded are the fields of a one-column row.
-func plain[T any](item *T) []any   { return []any{item} }
-func encoded[T any](item *T) []any { return []any{asJSON{item}} }
-
-// asJSON keeps a value in a text column. To scan, it must hold a pointer.
-type asJSON struct{ value any }
-
-func (j asJSON) Value() (driver.Value, error) {
-	text, err := json.Marshal(j.value)
-	return string(text), err
-}
-
-func (j asJSON) Scan(src any) error {
-	text, ok := src.(string)
-	if !ok {
-		return fmt.Errorf("want JSON text, got %T", src)
-	}
-	return fastjson.Unmarshal([]byte(text), j.value) // decoding is most of the time that a question takes
-}
+// plain gives the field of a one-column row.
+func plain[T any](item *T) []any { return []any{item} }
 
 // asSeconds keeps a time as Unix seconds, and the zero time as 0.
 type asSeconds struct{ time *time.Time }
@@ -117,4 +97,16 @@ func (s asSeconds) Scan(src any) error {
 		*s.time = time.Unix(seconds, 0).UTC()
 	}
 	return nil
+}
+
+// fromZone reads a zone's name.
+type fromZone struct{ zone **time.Location }
+
+func (z fromZone) Scan(src any) (err error) {
+	name, ok := src.(string)
+	if !ok {
+		return fmt.Errorf("want a zone's name, got %T", src)
+	}
+	*z.zone, err = time.LoadLocation(name)
+	return err
 }

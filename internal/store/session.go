@@ -68,3 +68,13 @@ func (s *Session) Transact(ctx context.Context, write func(Queries) error) error
 	}
 	return tx.Commit()
 }
+
+// Snapshot gives read one consistent view of the database, without waiting for any pass.
+func (db *DB) Snapshot(ctx context.Context, read func(Queries) error) error {
+	tx, err := db.pool.BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // nothing was written
+	return read(Queries{tx})
+}

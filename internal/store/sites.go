@@ -11,20 +11,19 @@ import (
 // A Site is what the last pass left of a site's own state.
 type Site struct {
 	Name      string
-	LastPass  time.Time // zero before the first
-	Zone      string    // that its days are counted in
+	LastPass  time.Time      // zero before the first
+	Zone      *time.Location // that its days are counted in
 	Language  string
 	CommitURL string
-	Progress  string // the pass's own notes, as JSON
 }
 
-const selectSites = `SELECT name, last_pass, zone, language, commit_url, progress FROM sites`
+const selectSites = `SELECT name, last_pass, zone, language, commit_url FROM sites`
 
 func (s *Site) fields() []any {
-	return []any{&s.Name, asSeconds{&s.LastPass}, &s.Zone, &s.Language, &s.CommitURL, &s.Progress}
+	return []any{&s.Name, asSeconds{&s.LastPass}, fromZone{&s.Zone}, &s.Language, &s.CommitURL}
 }
 
-func newSite(name string) Site { return Site{Name: name, Zone: "UTC", Language: "en", Progress: "{}"} }
+func newSite(name string) Site { return Site{Name: name, Zone: time.UTC, Language: "en"} }
 
 // Site returns a site's state, which is blank if nothing is stored yet.
 func (q Queries) Site(ctx context.Context, name string) (Site, error) {
@@ -48,15 +47,15 @@ func (q Queries) Sites(ctx context.Context) ([]Site, error) {
 }
 
 // SaveSite stores a site's state.
-func (q Queries) SaveSite(ctx context.Context, s Site) error {
-	return q.insertSite(ctx, s, `DO UPDATE SET last_pass = $2, zone = $3, language = $4, commit_url = $5, progress = $6`)
+func (q Queries) SaveSite(ctx context.Context, s Site, p Progress) error {
+	return q.insertSite(ctx, s, p, `DO UPDATE SET last_pass = $2, zone = $3, language = $4, commit_url = $5, progress = $6`)
 }
 
-func (q Queries) insertSite(ctx context.Context, s Site, onConflict string) error {
+func (q Queries) insertSite(ctx context.Context, s Site, p Progress, onConflict string) error {
 	_, err := q.exec(ctx, `
 		INSERT INTO sites (name, last_pass, zone, language, commit_url, progress) VALUES ($1, $2, $3, $4, $5, $6)
 		ON CONFLICT (name) `+onConflict,
-		s.Name, asSeconds{&s.LastPass}, s.Zone, s.Language, s.CommitURL, s.Progress)
+		s.Name, asSeconds{&s.LastPass}, s.Zone.String(), s.Language, s.CommitURL, asJSON{newProgressRecord(p)})
 	return err
 }
 

@@ -18,7 +18,7 @@ import (
 // ErrNotFound is wrapped by look-ups that match nothing.
 var ErrNotFound = errors.New("not found")
 
-// spareSessions let the API lock a site while every pass is running.
+// spareSessions leave room to change the schema, or to forget a site, while every pass is running.
 const spareSessions = 2
 
 // A DB is an open, migrated database.

@@ -66,12 +66,11 @@ func fill(t *testing.T, db *store.DB, site string) (commits []model.Commit, traf
 		Outcome: model.Improved, Measurement: &model.Measurement{Effect: -1.0 / 3}}}, Estimate: &model.Estimate{Variance: 0.1}, Due: 9}
 	_, _, err := db.AddProposal(ctx, model.Proposal{ID: "p1", Site: site, Recorded: at, Patch: "\xff\x00"})
 	must(t, err)
-	must(t, db.SaveCommits(ctx, site, commits, 0, nil))
-	must(t, db.SaveTraffic(ctx, site, "file", traffic.Pages, 0, traffic.Days))
+	must(t, db.SaveCommits(ctx, site, store.HistoryUpdate{Commits: commits}))
+	must(t, db.SaveTraffic(ctx, site, store.TrafficUpdate{Series: "file", Pages: traffic.Pages, Days: traffic.Days}))
 	must(t, db.SaveSkills(ctx, site, model.Catalog{{Name: "titles"}}))
-	must(t, db.SaveEdits(ctx, []store.Edit{edit}))
-	must(t, db.SaveEvidence(ctx, site, "e1", model.Evidence{Controls: 5}))
-	_, err = db.Enqueue(ctx, site, "slack", model.News{Edit: &edit.Edit})
+	must(t, db.SaveVerdict(ctx, edit, model.Evidence{Controls: 5}))
+	_, err = db.Enqueue(ctx, site, "slack", 0, model.News{Edit: &edit.Edit})
 	must(t, err)
 	return commits, traffic, edit
 }
@@ -84,8 +83,8 @@ func TestWhatIsStoredComesBack(t *testing.T) {
 
 		gotCommits, err1 := db.Commits(ctx, "o'docs")
 		merges, err2 := db.FindCommits(ctx, "o'docs", "cccc")
-		gotTraffic, err3 := db.Traffic(ctx, "o'docs", "file")
-		otherSeries, err4 := db.Traffic(ctx, "o'docs", "plausible")
+		gotTraffic, err3 := db.Traffic(ctx, "o'docs", "file", model.Days{})
+		otherSeries, err4 := db.Traffic(ctx, "o'docs", "plausible", model.Days{})
 		edits, err5 := db.Edits(ctx, "o'docs")
 		patch, err6 := db.Patch(ctx, "o'docs", "p1")
 		must(t, errors.Join(err1, err2, err3, err4, err5, err6))
@@ -263,7 +262,7 @@ func TestASessionThatLostItsLockCannotWrite(t *testing.T) {
 	defer session.Close()
 	server.Crash(t)
 	server.Recover(t)
-	if err := session.SaveSite(t.Context(), store.Site{Name: "docs"}); err == nil {
+	if err := session.SaveSite(t.Context(), store.Site{Name: "docs"}, store.Progress{}); err == nil {
 		t.Error("it wrote")
 	}
 }
@@ -275,7 +274,9 @@ func TestAFailedTransactionLeavesNothing(t *testing.T) {
 		must(t, err)
 		defer session.Close()
 		failure := errors.New("midway")
-		err = session.Transact(ctx, func(q store.Queries) error { return errors.Join(q.SaveSite(ctx, store.Site{Name: "docs"}), failure) })
+		err = session.Transact(ctx, func(q store.Queries) error {
+			return errors.Join(q.SaveSite(ctx, store.Site{Name: "docs"}, store.Progress{}), failure)
+		})
 		if sites, _ := session.Sites(ctx); !errors.Is(err, failure) || len(sites) > 0 {
 			t.Errorf("got %v, with %v stored", err, sites)
 		}
@@ -303,7 +304,7 @@ func TestSitesComeInOneOrderWhateverTheCollation(t *testing.T) {
 			must(t, err)
 		}
 		for _, name := range []string{"acme", "Zeta"} {
-			must(t, db.SaveSite(t.Context(), store.Site{Name: name}))
+			must(t, db.SaveSite(t.Context(), store.Site{Name: name}, store.Progress{}))
 		}
 		if sites, err := db.Sites(t.Context()); err != nil || sites[0].Name != "Zeta" {
 			t.Errorf("got %+v, %v", sites, err)

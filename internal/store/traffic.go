@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -10,20 +11,19 @@ import (
 	"afterword/internal/model"
 )
 
-// Traffic returns one of a site's series, each day's counts in order of page.
-func (q Queries) Traffic(ctx context.Context, site, series string) (model.Traffic, error) {
-	return q.TrafficAround(ctx, site, series, math.MinInt32, math.MaxInt32)
-}
+// varints is the only encoding of a day's counts so far. See pack.
+const varints = 1
 
-// TrafficAround is Traffic for the days from..through, and the nearest stored day on either side.
-func (q Queries) TrafficAround(ctx context.Context, site, series string, from, through model.Day) (t model.Traffic, err error) {
+// Traffic returns one of a site's series, each day's counts in order of page.
+// It has the days in a range, and the nearest stored day on either side.
+func (q Queries) Traffic(ctx context.Context, site, series string, wanted model.Days) (t model.Traffic, err error) {
 	const days = ` FROM traffic_days WHERE site = $1 AND series = $2`
 	// Days first: pages are only ever added, so the later list names every page of these days.
-	t.Days, err = list(ctx, q, func(d *model.TrafficDay) []any { return []any{&d.Day, (*packedCounts)(&d.Counts)} },
-		`SELECT day, counts`+days+`
+	t.Days, err = list(ctx, q, func(d *model.TrafficDay) []any { return []any{&d.Day, knownEncoding{}, (*packedCounts)(&d.Counts)} },
+		`SELECT day, encoding, counts`+days+`
 			AND day >= COALESCE((SELECT MAX(day)`+days+` AND day < $3), $3)
 			AND day <= COALESCE((SELECT MIN(day)`+days+` AND day > $4), $4)
-		ORDER BY day`, site, series, int(from), int(through))
+		ORDER BY day`, site, series, int(wanted.Since), int(cmp.Or(wanted.Until, math.MaxInt32)))
 	if err != nil {
 		return t, err
 	}
@@ -32,17 +32,34 @@ func (q Queries) TrafficAround(ctx context.Context, site, series string, from, t
 	return t, err
 }
 
-// SaveTraffic adds the pages after the first known, and puts days in place of those stored.
-func (q Queries) SaveTraffic(ctx context.Context, site, series string, pages []string, known int, days []model.TrafficDay) error {
-	err := execEach(ctx, q, `INSERT INTO traffic_pages (site, series, number, path) VALUES ($1, $2, $3, $4)`, pages[known:],
-		func(i int, path string) []any { return []any{site, series, known + i, path} })
+// SaveTraffic brings one of a site's series up to date.
+func (q Queries) SaveTraffic(ctx context.Context, site string, u TrafficUpdate) error {
+	err := execEach(ctx, q, `INSERT INTO traffic_pages (site, series, number, path) VALUES ($1, $2, $3, $4)`, u.Pages[u.Known:],
+		func(i int, path string) []any { return []any{site, u.Series, u.Known + i, path} })
+	if err != nil || len(u.Days) == 0 {
+		return err
+	}
+	err = execEach(ctx, q, `
+		INSERT INTO traffic_days (site, series, day, encoding, counts) VALUES ($1, $2, $3, $4, $5)
+		ON CONFLICT (site, series, day) DO UPDATE SET encoding = $4, counts = $5`, u.Days,
+		func(_ int, d model.TrafficDay) []any {
+			return []any{site, u.Series, int(d.Day), varints, pack(d.Counts)}
+		})
 	if err != nil {
 		return err
 	}
-	return execEach(ctx, q, `
-		INSERT INTO traffic_days (site, series, day, counts) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (site, series, day) DO UPDATE SET counts = $4`, days,
-		func(_ int, d model.TrafficDay) []any { return []any{site, series, int(d.Day), pack(d.Counts)} })
+	_, err = q.exec(ctx, `DELETE FROM traffic_days WHERE site = $1 AND series = $2 AND day >= $3 AND LENGTH(counts) = 0`, site, u.Series, int(u.Days[0].Day))
+	return err
+}
+
+// knownEncoding scans a day's encoding, and fails on one that packedCounts would misread.
+type knownEncoding struct{}
+
+func (knownEncoding) Scan(src any) error {
+	if src != int64(varints) {
+		return fmt.Errorf("a newer afterword wrote it (traffic encoding %v), so upgrade afterword", src)
+	}
+	return nil
 }
 
 // pack writes a day's counts as one value, since a row a count would make

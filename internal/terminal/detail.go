@@ -67,12 +67,14 @@ func (s Screen) origin(d query.Detail) {
 	}
 	s.field("Found by", attributions[d.Attribution])
 	s.field("Thread", d.Thread)
-	hashes := make([]string, len(d.Commits))
-	for i, hash := range d.Commits {
-		hashes[i] = model.ShortHash(hash)
+	if d.PullRequest != 0 {
+		s.field("Request", fmt.Sprintf("pull request %d", d.PullRequest))
 	}
-	s.field("Commits", strings.Join(hashes, ", "))
-	s.field("Subject", d.Subject)
+	label := "Commits"
+	for _, hash := range d.Commits {
+		s.field(label, model.ShortHash(hash)+" "+d.SubjectOf(hash))
+		label = ""
+	}
 	s.field("Landed", d.Landed.In(d.Zone).Format(minute))
 	s.field("Changed", string(d.ChangeKind))
 	if d.Reverted {

@@ -10,6 +10,7 @@ import (
 
 	"afterword/internal/english"
 	"afterword/internal/model"
+	"afterword/internal/wire"
 )
 
 // meanings says in a few words what each reason is.
@@ -25,15 +26,21 @@ var meanings = map[model.Reason]string{
 	model.AudienceChanged: "a different crowd, or a bot, came to the pages",
 	model.AlreadyMoving:   "the rate was moving before the edit",
 	model.WindowOpen:      "the window has not closed",
+	model.NotJudged:       "no pass has got to it; `afterword backfill` with no range does",
 	model.AwaitingTraffic: "the traffic does not yet reach past the window",
 }
 
 // A Listed edit is one row of the list.
 type Listed struct {
 	model.Edit
-	DisplayName string `json:"skill_display_name,omitempty"`
-	Description string `json:"skill_description,omitempty"`
+	DisplayName string
+	Description string
 	day         model.Day
+}
+
+// Public returns the row's public form.
+func (l Listed) Public() wire.ListedEdit {
+	return wire.ListedEdit{Edit: wire.NewEdit(l.Edit), DisplayName: l.DisplayName, Description: l.Description}
 }
 
 // List readies one site's edits for listing.

@@ -8,8 +8,7 @@ import (
 
 	"afterword/internal/english"
 	"afterword/internal/model"
-	"afterword/internal/query"
-	"afterword/internal/store"
+	"afterword/internal/wire"
 )
 
 const minute = "2006-01-02 15:04 MST"
@@ -46,7 +45,7 @@ func (s Screen) score(score model.Score) {
 }
 
 // Proposals writes a table of proposals.
-func (s Screen) Proposals(proposals []store.Proposal) {
+func (s Screen) Proposals(proposals []model.Proposal) {
 	rows := make([][]cell, len(proposals))
 	for i, p := range proposals {
 		state := string(p.State)
@@ -64,6 +63,9 @@ func (s Screen) FollowUps(followUps []model.FollowUp) {
 	rows := make([][]cell, len(followUps))
 	for i, f := range followUps {
 		rows[i] = cells(f.Subject, f.Site, f.Destination, string(f.State), english.Number(f.Attempts), "")
+		if f.Revision > 0 {
+			rows[i][0].text += " (correction)"
+		}
 		switch {
 		case f.State == model.Failed:
 			rows[i][3].style = red
@@ -83,7 +85,7 @@ func (s Screen) FollowUps(followUps []model.FollowUp) {
 }
 
 // Candidates writes a table of commits that can be measured.
-func (s Screen) Candidates(commits []query.Candidate) {
+func (s Screen) Candidates(commits []wire.Candidate) {
 	rows := make([][]cell, len(commits))
 	for i, c := range commits {
 		rows[i] = cells(model.ShortHash(c.SHA), c.Landed.Format(time.DateOnly), c.Skill, english.Number(c.Pages), c.Subject)

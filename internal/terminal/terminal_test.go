@@ -8,7 +8,6 @@ import (
 	"github.com/rivo/uniseg"
 
 	"afterword/internal/model"
-	"afterword/jobs"
 )
 
 func sample() []model.Edit {
@@ -50,7 +49,7 @@ func TestColourIsOursAlone(t *testing.T) {
 func TestAPassFoldsEditsThatTheTrafficDoesNotReach(t *testing.T) {
 	var out strings.Builder
 	since, _ := model.ParseDay("2026-01-01")
-	New(&out).Pass(jobs.Result{Site: "docs", Zone: time.UTC, Changed: sample(), Counted: jobs.Days{Since: since, Until: since + 99}}, jobs.Options{})
+	New(&out).Verdicts(List(sample(), time.UTC, nil, ""), nil, model.Days{Since: since, Until: since + 99})
 	if got := out.String(); strings.Contains(got, "0000000001") || !strings.Contains(got, "1 edit from before") || !strings.Contains(got, "3f9c2a1b07") {
 		t.Error(got)
 	}

@@ -63,9 +63,13 @@ func (f Fetched) firstUnsettled(settle int) model.Day {
 	return first
 }
 
+func (s Settings) serviceSeries(key string, source service.Service) string {
+	return s.series(key+" "+source.Series(), s.hosts())
+}
+
 func fetch(ctx context.Context, key string, source service.Service, s Settings, r Request) (Batch, error) {
 	state := r.Have
-	if series := s.series(key+" "+source.Series(), s.hosts()); state.Series != series {
+	if series := s.serviceSeries(key, source); state.Series != series {
 		state = State{Series: series}
 	}
 	if spans, _ := state.Fetched.plan(r, state.Location(r.Zone)); len(spans) == 0 {
@@ -81,14 +85,21 @@ func fetch(ctx context.Context, key string, source service.Service, s Settings, 
 		return Batch{}, fmt.Errorf("%s: %w", key, err)
 	}
 	state.Fetched.Host = result.Host
-	if days := result.Traffic.Days; len(days) > 0 {
-		state.Fetched.Latest = max(state.Fetched.Latest, days[len(days)-1].Day)
+	batch := Batch{Traffic: result.Traffic}
+	if len(result.Traffic.Days) > 0 {
+		// Beyond its first and last visits, a service may have stalled or have dropped old days, so it does not speak for those.
+		answered := result.Traffic.Span()
+		state.Fetched.Latest = max(state.Fetched.Latest, answered.Until)
+		for _, span := range asked {
+			batch.Covered = append(batch.Covered, model.Days{Since: max(span.First, answered.Since), Until: min(span.Last, answered.Until)})
+		}
 	}
 	gaps, err := state.Fetched.noteGaps(source, asked, result.Traffic)
 	if err != nil {
 		return Batch{}, fmt.Errorf("%w: %s: %w", ErrUnavailable, key, err)
 	}
-	return Batch{State: state, Traffic: result.Traffic, Warnings: slices.Concat(warnings, result.Warnings, gaps)}, nil
+	batch.State, batch.Warnings = state, slices.Concat(warnings, result.Warnings, gaps)
+	return batch, nil
 }
 
 // ask reads the days that the state lacks into a tally, and brings the state up to date.

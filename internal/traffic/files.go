@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -18,22 +19,12 @@ import (
 )
 
 func readFiles(ctx context.Context, s Settings, r Request) (Batch, error) {
-	paths, err := s.findFiles()
+	paths, digest, err := s.listFiles(r.Zone)
 	if err != nil {
 		return Batch{}, err
 	}
-	options := export.Options{Columns: s.columns(), DateOrder: s.DateOrder, Zone: r.Zone}
-	name := filepath.Base(s.File)
-	digest, err := fingerprint(paths, fmt.Sprintf("%q %q %q %q", s.series(name, s.hosts()), options.Columns, s.DateOrder, r.Zone))
-	if err != nil {
-		return Batch{}, err
-	}
-	if digest == r.Have.Files {
-		return Batch{State: r.Have}, nil
-	}
-
 	t := tally.New()
-	summary, err := export.Read(ctx, paths, options, t)
+	summary, err := export.Read(ctx, paths, export.Options{Columns: s.columns(), DateOrder: s.DateOrder, Zone: r.Zone}, t)
 	if err != nil {
 		return Batch{}, err
 	}
@@ -49,9 +40,19 @@ func readFiles(ctx context.Context, s Settings, r Request) (Batch, error) {
 		hosts = []string{result.Host}
 	}
 	return Batch{
-		State:   State{Series: s.series(fmt.Sprintf("file %s (%s)", name, summary.Format), hosts), Files: digest},
-		Traffic: result.Traffic, Partial: result.Partial, Warnings: append(summary.Warnings, result.Warnings...),
+		State:   State{Series: s.series(fmt.Sprintf("file %s (%s)", filepath.Base(s.File), summary.Format), hosts), Files: digest},
+		Traffic: result.Traffic, Covered: result.Covered, Partial: result.Partial, Timed: summary.Timed,
+		Warnings: append(summary.Warnings, result.Warnings...),
 	}, nil
+}
+
+// listFiles returns the files to read, and a digest that changes when reading them could give something else.
+func (s Settings) listFiles(zone *time.Location) (paths []string, digest string, err error) {
+	if paths, err = s.findFiles(); err != nil {
+		return nil, "", err
+	}
+	digest, err = fingerprint(paths, fmt.Sprintf("%d %q %q %q %q", Version, s.series(filepath.Base(s.File), s.hosts()), s.columns(), s.DateOrder, zone))
+	return paths, digest, err
 }
 
 // findFiles takes File as a name if there is such a file, and otherwise as a glob.
@@ -76,7 +77,7 @@ func (s Settings) findFiles() ([]string, error) {
 	return paths, nil
 }
 
-// fingerprint changes when reading the files again could give something else. It opens none.
+// fingerprint covers the files' names, sizes and times, and opens none.
 func fingerprint(paths []string, settings string) (string, error) {
 	digest := sha256.New()
 	fmt.Fprintln(digest, settings)

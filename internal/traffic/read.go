@@ -15,6 +15,9 @@ import (
 // ErrUnavailable is wrapped by the failures of a service, as opposed to bad files and settings.
 var ErrUnavailable = errors.New("traffic source unavailable")
 
+// Version is that of the code that turns files into counts. Raise it with any mend that changes them, and unchanged files are read again.
+const Version = 2
+
 // State is what a caller keeps from one Read to the next. It holds no secret.
 type State struct {
 	Series string `json:"series"`         // names the source; two series are never joined
@@ -22,6 +25,12 @@ type State struct {
 
 	Files   string  `json:"files,omitempty"` // a digest of the files' names, sizes and times, and of the settings
 	Fetched Fetched `json:"fetched,omitzero"`
+}
+
+// Unread returns the state with no memory of what was read, so that the next Read asks for it all again.
+func (s State) Unread() State {
+	s.Files, s.Fetched = "", Fetched{Host: s.Fetched.Host}
+	return s
 }
 
 // A Request says what the caller has and wants.
@@ -34,13 +43,26 @@ type Request struct {
 	Settle int            // for how many days after its end a day's figures may still change
 }
 
-// A Batch is what is new since Request.Have. It is for model.Traffic.Overlay, and
-// Partial lists the days that an export's edge may have cut short.
+// A Batch is what is new since Request.Have. It is for Merge.
 type Batch struct {
 	State    State
 	Traffic  model.Traffic
-	Partial  []model.Day
+	Covered  []model.Days // the days that it speaks for, those without visits among them
+	Partial  []model.Day  // those that an export's edge may have cut short
+	Timed    bool         // it was made of rows with a time of day
+	Rezoned  bool         // and the stored days were counted in another zone; set by the caller
 	Warnings []string
+}
+
+// Unchanged reports whether Read would find nothing new. It opens no file, and asks no service.
+func Unchanged(s Settings, r Request) bool {
+	r.Zone = cmp.Or(r.Zone, time.UTC)
+	for key, source := range s.services() {
+		spans, _ := r.Have.Fetched.plan(r, r.Have.Location(r.Zone))
+		return r.Have.Series == s.serviceSeries(key, source) && len(spans) == 0
+	}
+	_, digest, err := s.listFiles(r.Zone)
+	return err == nil && digest == r.Have.Files
 }
 
 // Read returns what is new at the source, or an error and no data.
@@ -48,7 +70,9 @@ func Read(ctx context.Context, s Settings, r Request) (Batch, error) {
 	if err := s.Validate(); err != nil {
 		return Batch{}, err
 	}
-	r.Zone = cmp.Or(r.Zone, time.UTC)
+	if r.Zone = cmp.Or(r.Zone, time.UTC); Unchanged(s, r) {
+		return Batch{State: r.Have}, nil
+	}
 	for key, source := range s.services() { // there is at most one
 		return fetch(ctx, key, source, s, r)
 	}

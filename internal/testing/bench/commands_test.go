@@ -7,31 +7,30 @@ import (
 	"testing"
 	"time"
 
-	"afterword/internal/model"
-	"afterword/internal/query"
 	"afterword/internal/testing/sitetest"
+	"afterword/internal/wire"
 )
 
 // A subject is a site that has been backfilled, with things to ask about.
 type subject struct {
 	*Site
 	afterword program
-	edits     []model.Edit
-	edit      model.Edit // one that was measured
-	commit    string     // one that can be measured, and is no edit
+	edits     []wire.Edit
+	edit      wire.Edit // one that was measured
+	commit    string    // one that can be measured, and is no edit
 }
 
 func newSubject(b *testing.B, site *Site, afterword program) subject {
 	s := subject{Site: site, afterword: afterword}
 	out, _ := afterword.run(b, s.today("backfill", "--json")...)
-	if s.edits = decode[[]model.Edit](b, out); len(s.edits) != site.Edits {
+	if s.edits = decode[[]wire.Edit](b, out); len(s.edits) != site.Edits {
 		b.Fatalf("the backfill found %d edits of %d", len(s.edits), site.Edits)
 	}
 	later := s.edits[len(s.edits)/2:]
-	s.edit = later[slices.IndexFunc(later, func(e model.Edit) bool { return e.Outcome.Measured() })]
+	s.edit = later[slices.IndexFunc(later, func(e wire.Edit) bool { return e.Outcome.Measured() })]
 	out, _ = afterword.run(b, "show", "--json", "--now", (site.Today - 60).String())
-	commits := decode[[]query.Candidate](b, out)
-	s.commit = commits[slices.IndexFunc(commits, func(c query.Candidate) bool { return len(c.Edits) == 0 })].SHA
+	commits := decode[[]wire.Candidate](b, out)
+	s.commit = commits[slices.IndexFunc(commits, func(c wire.Candidate) bool { return len(c.Edits) == 0 })].SHA
 	return s
 }
 
@@ -41,7 +40,7 @@ func (s subject) today(args ...string) []string { return append(args, "--now", s
 func (s subject) timeBackfills(b *testing.B, empty database) {
 	b.Run("backfill", func(b *testing.B) {
 		s.afterword.measure(b, func() []string { return s.today("backfill", "--db", empty(b)) })
-		measured := slices.DeleteFunc(slices.Clone(s.edits), func(e model.Edit) bool { return !e.Outcome.Measured() })
+		measured := slices.DeleteFunc(slices.Clone(s.edits), func(e wire.Edit) bool { return !e.Outcome.Measured() })
 		b.ReportMetric(100*float64(len(measured))/float64(len(s.edits)), "%measured")
 	})
 	b.Run("remeasure", func(b *testing.B) { s.afterword.repeat(b, s.today("backfill", "--remeasure")...) })

@@ -9,9 +9,9 @@ import (
 	"sync"
 	"testing"
 
-	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+	"afterword/internal/wire"
 
-	"afterword/internal/model"
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 )
 
 // Secret is the key that a Receiver checks signatures with: the bytes 0 to 31.
@@ -31,7 +31,7 @@ type Post struct {
 	ID   string `json:"-"` // its webhook-id
 	Type string `json:"type"`
 	Data struct {
-		model.Edit
+		wire.Edit
 		Text string `json:"text"`
 	} `json:"data"`
 }

@@ -25,6 +25,7 @@ type Options struct {
 // A Summary tells what Read found.
 type Summary struct {
 	Format   Format
+	Timed    bool // its rows have a time of day
 	Warnings []string
 }
 
@@ -64,7 +65,7 @@ func newReader(ctx context.Context, o Options, l limits, t *tally.Tally) *reader
 
 // finish turns any page views into visits, now that all of them are known.
 func (r *reader) finish() (Summary, error) {
-	summary := Summary{Format: r.format}
+	summary := Summary{Format: r.format, Timed: r.timed}
 	switch {
 	case r.used == 0 && r.anonymous > 0:
 		return Summary{}, fmt.Errorf("%s: no page view has a visit or visitor id", r.formatFrom)

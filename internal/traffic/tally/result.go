@@ -14,8 +14,9 @@ const MaxFoldedShare = 0.05
 // A Result is a site's traffic, with pages and counts in the order of their paths.
 type Result struct {
 	Traffic  model.Traffic
-	Partial  []model.Day // the exports' first and last days
-	Host     string      // the one detected, if the user named none
+	Covered  []model.Days // each export's first to last day
+	Partial  []model.Day  // the exports' first and last days
+	Host     string       // the one detected, if the user named none
 	Warnings []string
 }
 
@@ -27,6 +28,9 @@ func (t *Tally) Result(h Hosts) (Result, error) {
 	}
 	visits, total := t.visitsByPage(merged)
 	r := Result{Partial: partial, Host: h.Detected}
+	for _, s := range t.spans() {
+		r.Covered = append(r.Covered, model.Days{Since: s.first, Until: s.last})
+	}
 	if folded := visits[Folded]; folded > 0 {
 		problem := fmt.Sprintf(`the source sums %d of %d visits into rows such as "(other)" or "Others"`, folded, total)
 		const cure = "in GA4, export fewer days at a time, or count its BigQuery export into a file; " +

@@ -1,0 +1,47 @@
+package message
+
+import (
+	"slices"
+	"time"
+
+	"afterword/internal/model"
+)
+
+// summarised is how many results a summary gives in full. With more, it might not fit Discord's limit.
+const summarised = 8
+
+// Summary tells of several successful measurements of one site at once, those that call for action first.
+func Summary(news []model.News) Message {
+	w := wordsIn(news[0].Language)
+	var worse, better, others []Message
+	for _, n := range news {
+		switch f, ok := findingOf(n); {
+		case !ok:
+		case f.outcome == model.Worsened:
+			worse = append(worse, w.summaryLine(n, f))
+		case f.outcome == model.Improved:
+			better = append(better, w.summaryLine(n, f))
+		default:
+			others = append(others, w.summaryLine(n, f))
+		}
+	}
+	lines := slices.Concat(worse, better, others)
+	size := func(lines []Message) Message { return w.number(float64(len(lines))) }
+	heading := join(" ", w.count("summary.heading", float64(len(lines))),
+		w.say("summary.tally", args{"better": size(better), "worse": size(worse), "others": size(others)}))
+	if len(lines) > summarised {
+		lines = append(lines[:summarised], w.say("summary.more", args{"n": size(lines[summarised:]), "command": literal("afterword edits")}))
+	}
+	return join("\n", heading, join("\n", lines...))
+}
+
+func (w words) summaryLine(n model.News, f finding) Message {
+	if s := n.Score; s != nil {
+		return w.say("summary.skill", args{"who": w.who(s.Skill), "edits": w.count("score.edits", float64(s.Pooled)), "verdict": w.verdict(f)})
+	}
+	e := n.Edit
+	commit := measuredCommits(*e)[0]
+	return w.say("summary.edit", args{
+		"who": w.who(e.Skill), "date": text(e.Landed.Format(time.DateOnly)), "commit": linked(model.ShortHash(commit), n.CommitURL+commit), "verdict": w.verdict(f),
+	})
+}

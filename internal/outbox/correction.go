@@ -1,0 +1,38 @@
+package outbox
+
+import (
+	"context"
+
+	"afterword/internal/model"
+	"afterword/internal/store"
+)
+
+// queueCorrections queues a correction for each destination whose last word on an edit no longer holds.
+// The earlier follow-ups are in the order of the queue.
+func (o *Outbox) queueCorrections(ctx context.Context, q store.Queries, e model.Edit, earlier []model.FollowUp) error {
+	lastSent := map[string]model.FollowUp{}
+	for _, f := range earlier {
+		if f.State == model.Sent && f.Revision >= lastSent[f.Destination].Revision {
+			lastSent[f.Destination] = f
+		}
+	}
+	for destination, f := range lastSent {
+		if told := f.News.Edit.Verdict; !o.stillHolds(told, e) {
+			news := o.News(e)
+			news.Corrects = &told
+			if err := o.enqueue(ctx, q, destination, f.Revision+1, news); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// stillHolds reports whether what a destination was told is true to an edit's verdict now.
+// New figures are no cause for a message while the outcome is the same, and the effect is within the range that was given.
+func (o *Outbox) stillHolds(told model.Verdict, e model.Edit) bool {
+	if !told.Outcome.Measured() { // it was told to disregard the result
+		return !o.worthPosting(e)
+	}
+	return e.Outcome == told.Outcome && told.Low <= e.Effect && e.Effect <= told.High
+}

@@ -1,0 +1,172 @@
+package outbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"afterword/internal/fault"
+	"afterword/internal/model"
+	"afterword/internal/store"
+	"afterword/notify"
+)
+
+// A pass sits out a destination's Retry-After only if it is this short, and only this often a post.
+const (
+	maxPause  = 10 * time.Second
+	maxPauses = 3
+)
+
+// maxSingly is how many results a chat gets one by one in a pass. More go as one message.
+const maxSingly = 5
+
+// A Sender sends an outbox's pending follow-ups, under the site's lock.
+type Sender struct {
+	*Outbox
+	Session *store.Session
+	Log     zerolog.Logger
+	Clock   func() time.Time // the real one, which signs webhooks
+	Began   time.Time        // by that clock, when Outbox.Now was the present
+}
+
+// Deliver sends the pending follow-ups: each destination's in order, and all destinations at once.
+func (s Sender) Deliver(ctx context.Context) (sent, unsent int, err error) {
+	ready, held, err := s.outgoing(ctx)
+	if err != nil {
+		return 0, 0, err
+	}
+	var wait sync.WaitGroup
+	var recording sync.Mutex // the session has one connection
+	counts, errs := make([]int, len(s.Site.Notify)), make([]error, len(s.Site.Notify))
+	for i, to := range s.Site.Notify {
+		queue := slices.DeleteFunc(slices.Clone(ready), func(f model.FollowUp) bool { return f.Destination != to.Label() })
+		wait.Go(func() { counts[i], errs[i] = s.drain(ctx, to, queue, &recording) })
+	}
+	wait.Wait()
+	for _, n := range counts {
+		sent += n
+	}
+	return sent, len(ready) + held - sent, errors.Join(errs...)
+}
+
+// outgoing returns the pending follow-ups that the stored edits still bear out, and
+// how many more are held back until an edit behind them has been judged again.
+func (s Sender) outgoing(ctx context.Context) (ready []model.FollowUp, held int, err error) {
+	pending, err := s.Session.Pending(ctx, s.Site.Name)
+	if err != nil || len(pending) == 0 {
+		return nil, 0, err
+	}
+	edits, err := s.Session.Edits(ctx, s.Site.Name)
+	if err != nil {
+		return nil, 0, err
+	}
+	if slices.ContainsFunc(pending, func(f model.FollowUp) bool { return f.News.Score != nil }) {
+		if err := s.reviseScores(ctx, s.Session.Queries, pending, edits); err != nil {
+			return nil, 0, err
+		}
+		if pending, err = s.Session.Pending(ctx, s.Site.Name); err != nil {
+			return nil, 0, err
+		}
+	}
+	doubted := map[string]bool{}
+	for _, e := range edits {
+		if e.Outcome != model.Waiting && e.IsDue(s.today()) {
+			doubted[e.ID], doubted[model.SkillSubject(e.Skill)] = true, true
+		}
+	}
+	ready = slices.DeleteFunc(pending, func(f model.FollowUp) bool { return doubted[f.Subject] })
+	return ready, len(pending) - len(ready), nil
+}
+
+// A post is the follow-ups that go out as one message.
+type post []model.FollowUp
+
+// posts arranges a destination's queue. A correction, or an answer that has
+// a thread to go to, is always a message of its own.
+func posts(to notify.Settings, queue []model.FollowUp) (all []post) {
+	mergeable := func(f model.FollowUp) bool {
+		return to.IsChat() && f.News.Corrects == nil && (f.News.Edit == nil || !to.Threads(f.News.Edit.Thread))
+	}
+	summary := slices.DeleteFunc(slices.Clone(queue), func(f model.FollowUp) bool { return !mergeable(f) })
+	if len(summary) > maxSingly {
+		all, queue = []post{summary}, slices.DeleteFunc(queue, mergeable)
+	}
+	for _, f := range queue {
+		all = append(all, post{f})
+	}
+	return all
+}
+
+// drain sends one destination's queue, and stops at the first failure so as not to hammer it.
+func (s Sender) drain(ctx context.Context, to notify.Settings, queue []model.FollowUp, recording *sync.Mutex) (sent int, err error) {
+	defer fault.Recover(&err)
+	if slices.ContainsFunc(queue, func(f model.FollowUp) bool { return f.NextAttempt.After(s.Now) }) {
+		return 0, nil
+	}
+	for _, p := range posts(to, queue) {
+		if err := ctx.Err(); err != nil {
+			return sent, err
+		}
+		failure := s.send(ctx, to, p)
+		// Once a message is out, its record is written even if the worker is stopping.
+		if err := s.record(context.WithoutCancel(ctx), p, failure, recording); err != nil {
+			return sent, err
+		}
+		if failure != nil {
+			return sent, fmt.Errorf("follow-up on %s to %s: %w", p[0].Subject, to.Label(), failure)
+		}
+		sent += len(p)
+	}
+	return sent, nil
+}
+
+// record stores the result of an attempt, for all of a post's follow-ups or for none.
+func (s Sender) record(ctx context.Context, p post, failure error, recording *sync.Mutex) error {
+	recording.Lock()
+	defer recording.Unlock()
+	now := s.Now.Add(s.Clock().Sub(s.Began))
+	return s.Session.Transact(ctx, func(q store.Queries) error {
+		for _, f := range p {
+			if err := q.SaveDelivery(ctx, afterAttempt(f, failure, now)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// send makes a post, sitting out the short pauses that a rate limit asks for.
+func (s Sender) send(ctx context.Context, to notify.Settings, p post) error {
+	for pauses := 0; ; pauses++ {
+		// Breaking off a post would hide whether it was sent; it has a time-out of its own.
+		note, err := p.attempt(context.WithoutCancel(ctx), to, s.Clock())
+		if note != "" {
+			s.Log.Warn().Str("destination", to.Label()).Msg(note)
+		}
+		failure, ok := errors.AsType[*notify.Failure](err)
+		if !ok || failure.RetryAfter <= 0 || failure.RetryAfter > maxPause || pauses == maxPauses {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return err
+		case <-time.After(failure.RetryAfter):
+		}
+	}
+}
+
+func (p post) attempt(ctx context.Context, to notify.Settings, now time.Time) (note string, err error) {
+	if len(p) == 1 {
+		return notify.Send(ctx, to, p[0], now)
+	}
+	news := make([]model.News, len(p))
+	for i, f := range p {
+		news[i] = f.News
+	}
+	return notify.SendSummary(ctx, to, news, now)
+}

@@ -1,0 +1,174 @@
+package site
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"slices"
+	"time"
+
+	"afterword/gitwatch"
+	"afterword/internal/config"
+	"afterword/internal/model"
+	"afterword/internal/pages"
+	"afterword/internal/skills"
+	"afterword/internal/store"
+)
+
+const (
+	// erasedMemory bounds what is kept of a branch that is force-pushed every day.
+	erasedMemory = 365 * 24 * time.Hour
+	// longUnpushed is longer than a finished commit usually waits for its push.
+	longUnpushed = 14 * 24 * time.Hour
+)
+
+// A look is where a repository's branch stands, against what is stored.
+type look struct {
+	origin, following, head string    // see store.Progress
+	last                    time.Time // up to when earlier passes saw this branch; zero if none did
+	isNew                   bool      // the branch, the proposals or the settings are not as last time
+}
+
+// lookAt reads no commit if the branch has not moved.
+func (st State) lookAt(ctx context.Context, q store.Queries, repo *gitwatch.Repo, s config.Site, opts Options) (l look, err error) {
+	stored := st.Progress
+	l.origin = fingerprint(s.Git.Location(), repo.Branch())
+	l.following = fingerprint(l.origin, codeVersion(), s.Pages, s.Skills, s.Attribute, s.DeployDelay, unlabelledDays(s, opts))
+	var lastHead string
+	if l.origin == stored.Origin && !st.LastPass.After(st.Now) {
+		l.last, lastHead = stored.Known, stored.Head
+	}
+	if l.head, err = repo.Head(st.Now, lastHead); err != nil {
+		return l, err
+	}
+	unsought, err := q.AnyUnsought(ctx, st.Name)
+	l.isNew = opts.Reread || unsought || l.head != stored.Head || l.following != stored.Following
+	return l, err
+}
+
+// A historyChange is how the history in hand differs from the stored one.
+type historyChange struct {
+	kept      int       // commits that both have
+	owners    [][]owner // of the kept commits' changes, as stored
+	proposals []model.Proposal
+}
+
+// An owner is the part of a stored change that a later pass may revise.
+type owner struct {
+	claim model.Claim
+	edit  string
+}
+
+func owners(c model.Commit) []owner {
+	found := make([]owner, len(c.Changes))
+	for i, change := range c.Changes {
+		found[i] = owner{change.Claim, change.Edit}
+	}
+	return found
+}
+
+// FollowHistory is the first step. It reads new commits, and works out whose each change is, and which pages it touched.
+func (u *Update) FollowHistory(ctx context.Context, repo *gitwatch.Repo) error {
+	l, err := u.lookAt(ctx, u.db, repo, u.settings, u.opts)
+	if err != nil {
+		return err
+	}
+	if l.last.IsZero() {
+		u.Progress.Erased = nil // it was erased from another branch
+	}
+	u.Progress.Known = repo.KnownUntil(u.Now)
+	if l.isNew {
+		u.Progress.Origin, u.Progress.Following, u.Progress.Head, u.CommitURL = l.origin, l.following, l.head, repo.CommitURL()
+		if err := u.readHistory(ctx, repo, l.last); err != nil {
+			return err
+		}
+	}
+	u.trace()
+	return nil
+}
+
+func (u *Update) readHistory(ctx context.Context, repo *gitwatch.Repo, lastLook time.Time) error {
+	tree, err := repo.Tree(u.Progress.Head)
+	if err != nil {
+		return err
+	}
+	if u.Progress.Layout, err = pages.Detect(tree, u.settings.Pages); err != nil {
+		return err
+	}
+	u.Warnings = append(u.Warnings, u.Progress.Layout.Warnings...)
+	if err := u.readCommits(ctx, repo, lastLook); err != nil {
+		return err
+	}
+	u.readCatalog(ctx, tree, repo.WorkTree())
+	if err := u.seekProposals(ctx, repo, lastLook); err != nil {
+		return err
+	}
+	if err := gitwatch.Attribute(u.Commits, u.settings.Attribute, u.Catalog); err != nil {
+		return err
+	}
+	u.Progress.Oldest = u.oldestEdit()
+	return nil
+}
+
+// readCommits brings the stored history up to the head, and remembers what a force-push erased.
+func (u *Update) readCommits(ctx context.Context, repo *gitwatch.Repo, lastLook time.Time) error {
+	known := u.Commits
+	commits, kept, err := repo.Advance(ctx, known, u.Progress.Head, lastLook)
+	if err != nil {
+		return err
+	}
+	u.Commits, u.history = commits, &historyChange{kept: kept}
+	for _, c := range commits[:kept] {
+		u.history.owners = append(u.history.owners, owners(c))
+	}
+	u.noteRewrite(known[kept:], commits[kept:])
+	u.warnIfRedated(commits[kept:])
+	if kept < len(known) && !lastLook.IsZero() {
+		recent := slices.DeleteFunc(u.Progress.Erased, func(c model.Commit) bool { return u.Now.Sub(c.Time) > erasedMemory })
+		u.Progress.Erased = slices.Concat(recent, gitwatch.Erased(known, commits, kept, lastLook))
+	}
+	return nil
+}
+
+// warnIfRedated speaks up where a commit is dated long after it was made. That is right for a late
+// push, but looks the same as a copy of the repository that was behind without showing it.
+func (u *Update) warnIfRedated(fresh []model.Commit) {
+	for _, c := range fresh {
+		if len(c.Changes) > 0 && c.Changes[0].Arrived.Sub(c.Time) > longUnpushed {
+			u.Warnings = append(u.Warnings, fmt.Sprintf("commit %s was made on %s but counts from %s, when a pass last looked and did not find it. "+
+				"If readers had it sooner, its verdict is misdated: check it with a backfill into a new --db", model.ShortHash(c.Hash), u.Day(c.Time), u.Day(c.Changes[0].Arrived)))
+			return
+		}
+	}
+}
+
+// readCatalog puts the skills that the site has now ahead of those that it once had.
+func (u *Update) readCatalog(ctx context.Context, tree fs.FS, workTree string) {
+	u.changes.Skills, u.CatalogWarnings = skills.Load(ctx, u.settings.SkillSources(tree, workTree))
+	gone := slices.DeleteFunc(u.Catalog, func(old model.Skill) bool {
+		return slices.ContainsFunc(u.changes.Skills, func(s model.Skill) bool { return s.Name == old.Name })
+	})
+	u.Catalog = slices.Concat(u.changes.Skills, gone)
+}
+
+// unlabelledDays returns the days on which changes with no skill become edits, or nil for none.
+func unlabelledDays(s config.Site, opts Options) *model.Days {
+	if s.AllCommits {
+		return &model.Days{}
+	}
+	return opts.Unlabelled
+}
+
+// oldestEdit returns when the first change arrived that is, or may become, part of an edit.
+func (u *Update) oldestEdit() (oldest time.Time) {
+	unlabelled := unlabelledDays(u.settings, u.opts) != nil
+	for _, c := range u.Commits {
+		for _, change := range c.Changes {
+			wanted := change.Claim.Skill != "" || change.Edit != "" || unlabelled && change.Diff.Material
+			if wanted && (oldest.IsZero() || change.Arrived.Before(oldest)) {
+				oldest = change.Arrived
+			}
+		}
+	}
+	return oldest
+}

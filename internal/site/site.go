@@ -1,0 +1,94 @@
+// Package site is the one way in to a site: its history, pages and traffic, as they are
+// stored and as its repository and traffic source have them now. The pass, init, check,
+// calibrate and every question use it, so they all see the same site.
+//
+// It writes nothing. An [Update] says what a pass should store.
+package site
+
+import (
+	"context"
+	"time"
+
+	"afterword/internal/judge"
+	"afterword/internal/model"
+	"afterword/internal/pages"
+	"afterword/internal/store"
+)
+
+// A State is the small part of a site, which is enough to tell whether anything is new.
+type State struct {
+	store.Site
+	Progress store.Progress
+	Now      time.Time // what came later is invisible
+
+	storedZone *time.Location // the Zone of the last pass, which a new setting may have changed
+}
+
+// A Site is a site's state with all that its verdicts are made from.
+type Site struct {
+	State
+	Commits []model.Commit // the branch's first-parent history, oldest first
+	Pages   []model.Page   // the life of each page that those have published
+	Traffic model.Traffic  // the series of its present source
+	Edits   []store.Edit   // oldest first
+	Catalog model.Catalog
+
+	// Outage is why the traffic could not be brought up to date: a service failed, or a read
+	// was not believed. Edits can then only wait, since the last days stored may never have settled.
+	Outage error
+}
+
+// Load reads the rest of a stored site, with the traffic of some days.
+func (st State) Load(ctx context.Context, q store.Queries, days model.Days) (s *Site, err error) {
+	s = &Site{State: st}
+	if s.Commits, err = q.Commits(ctx, s.Name); err != nil {
+		return nil, err
+	}
+	if s.Traffic, err = q.Traffic(ctx, s.Name, s.Progress.Traffic.Series, days); err != nil {
+		return nil, err
+	}
+	if s.Edits, err = q.Edits(ctx, s.Name); err != nil {
+		return nil, err
+	}
+	s.Catalog, err = q.Skills(ctx, s.Name)
+	return s, err
+}
+
+// trace works out the pages from the commits.
+func (s *Site) trace() {
+	// Never nil, which would tell the judge that there is no repository.
+	s.Pages = append([]model.Page{}, s.Progress.Layout.Trace(s.Commits)...)
+	pages.Restore(s.Pages, s.Progress.Erased)
+}
+
+// Judge returns the site, ready to have edits judged.
+func (s *Site) Judge() *judge.Site {
+	traffic, r := s.Traffic.Before(s.horizon()), s.Progress.Rules
+	if s.Outage != nil {
+		traffic = model.Traffic{}
+	}
+	return judge.New(s.Pages, traffic, judge.Settings{
+		Zone: s.Zone, Prefix: s.Progress.Fit.Prefix, DeployDelay: r.DeployDelay,
+		Settle: r.Settle, MaxMargin: r.MaxMargin, MinVisits: r.MinVisits, Rate: r.Rate,
+	}, s.Today())
+}
+
+// Day returns the site's date at a time.
+func (st State) Day(t time.Time) model.Day { return model.DayOf(t, st.Zone) }
+
+// Today returns the present date, whose traffic is not complete and so is not judged.
+func (st State) Today() model.Day { return st.Day(st.Now) }
+
+// Landing returns when a change that reached the branch at a time reached readers.
+func (st State) Landing(arrived time.Time) time.Time {
+	return arrived.Add(st.Progress.Rules.DeployDelay).UTC()
+}
+
+// DaysAround returns the days whose traffic a verdict can depend on, for what landed at a time.
+func (st State) DaysAround(landed time.Time) model.Days {
+	return model.Days{Since: st.Day(landed) - judge.Lookback, Until: st.Day(landed) + judge.Lookahead}
+}
+
+// horizon returns the first day whose traffic is not to be judged. A checkout that nobody
+// has fetched cannot say what else changed, so no window closes after its last fetch.
+func (st State) horizon() model.Day { return min(st.Today(), st.Day(st.Progress.Known)+1) }

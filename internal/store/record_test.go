@@ -1,0 +1,77 @@
+package store
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"afterword/internal/model"
+)
+
+// full returns a value in which no field is zero, so that one which a record forgets is missed.
+func full[T any]() (value T) {
+	n := 0
+	var fill func(reflect.Value)
+	fill = func(v reflect.Value) {
+		n++
+		switch {
+		case v.Type() == reflect.TypeFor[time.Time]():
+			v.Set(reflect.ValueOf(time.Unix(int64(n), 0).UTC()))
+		case v.Type() == reflect.TypeFor[model.Outcome]():
+			v.SetString(string(model.Improved))
+		case v.Kind() == reflect.Struct:
+			for _, field := range v.Fields() {
+				fill(field)
+			}
+		case v.Kind() == reflect.Pointer:
+			v.Set(reflect.New(v.Type().Elem()))
+			fill(v.Elem())
+		case v.Kind() == reflect.Slice:
+			v.Set(reflect.MakeSlice(v.Type(), 1, 1))
+			fill(v.Index(0))
+		case v.Kind() == reflect.String:
+			v.SetString(strings.Repeat("x", n))
+		case v.Kind() == reflect.Bool:
+			v.SetBool(true)
+		default:
+			v.Set(reflect.ValueOf(n).Convert(v.Type()))
+		}
+	}
+	fill(reflect.ValueOf(&value).Elem())
+	return value
+}
+
+func roundTrip[R record[T], T any](t *testing.T, store func(T) R) {
+	t.Helper()
+	want := full[T]()
+	text, err := asJSON{store(want)}.Value()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got T
+	if err := scan[R](&got).Scan(text); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("a %T does not come back whole:\n%s", want, diff)
+	}
+}
+
+func TestRecordsKeepEveryField(t *testing.T) {
+	roundTrip(t, newCommitRecord)
+	roundTrip(t, newEditRecord)
+	roundTrip(t, newEvidenceRecord)
+	roundTrip(t, newEstimateRecord)
+	roundTrip(t, newNewsRecord)
+}
+
+func TestNewerFormsAreRefused(t *testing.T) {
+	for _, err := range []error{scan[editRecord](new(model.Edit)).Scan(`{"v": 99}`), knownEncoding{}.Scan(int64(99))} {
+		if err == nil || !strings.Contains(err.Error(), "upgrade afterword") {
+			t.Errorf("got %v", err)
+		}
+	}
+}

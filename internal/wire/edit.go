@@ -1,0 +1,111 @@
+// Package wire is afterword's public JSON: what the command line, the API, the MCP tools
+// and the generic webhook write. Users' programs read it, so a field may be added,
+// but never renamed or removed. It is apart from package model so that a change there
+// cannot alter it by accident.
+//
+// Where a type here has just the fields of the model's, it is made by conversion,
+// so the compiler points out a field that one of them lacks.
+package wire
+
+import (
+	"time"
+
+	"afterword/internal/model"
+)
+
+// An Edit is an edit with its verdict.
+type Edit struct {
+	ID          string            `json:"id"`
+	Site        string            `json:"site"`
+	Skill       string            `json:"skill"`
+	Commits     []string          `json:"commits"`
+	Landed      time.Time         `json:"landed"`
+	Subject     string            `json:"subject,omitempty"`
+	Subjects    []string          `json:"subjects,omitempty"`
+	PullRequest int               `json:"pull_request,omitempty"`
+	Proposal    string            `json:"proposal,omitempty"`
+	Attribution model.Attribution `json:"attribution,omitempty"`
+	Thread      string            `json:"thread,omitempty"`
+	Reverted    bool              `json:"reverted,omitempty"`
+	Audit       bool              `json:"audit,omitempty"`
+	Verdict
+}
+
+// NewEdit returns an edit's public form.
+func NewEdit(e model.Edit) Edit {
+	return Edit{
+		ID: e.ID, Site: e.Site, Skill: e.Skill, Commits: e.Commits, Landed: e.Landed, Subject: e.Subject, Subjects: e.Subjects,
+		PullRequest: e.PullRequest, Proposal: e.Proposal, Attribution: e.Attribution, Thread: e.Thread, Reverted: e.Reverted, Audit: e.Audit,
+		Verdict: NewVerdict(e.Verdict),
+	}
+}
+
+// A ListedEdit is an edit with what the catalog says of its skill.
+type ListedEdit struct {
+	Edit
+	DisplayName string `json:"skill_display_name,omitempty"`
+	Description string `json:"skill_description,omitempty"`
+}
+
+// A Verdict is what is known of an edit's effect.
+type Verdict struct {
+	Pages        []string      `json:"pages"`
+	Outcome      model.Outcome `json:"verdict"`
+	Reason       model.Reason  `json:"reason,omitempty"`
+	Explanation  string        `json:"explanation,omitempty"`
+	NextLook     model.Day     `json:"next_look,omitzero"`
+	WindowDays   int           `json:"window_days,omitempty"`
+	Visits       int           `json:"visits"`
+	VisitsBefore int           `json:"visits_before"`
+	*Measurement
+
+	ChangeKind      model.ChangeKind `json:"change_kind,omitempty"`
+	NextPages       []string         `json:"next_pages,omitempty"`
+	LeftOut         []LeftOut        `json:"left_out,omitempty"`
+	MeasuredCommits []string         `json:"measured_commits,omitempty"`
+	Rate            Rate             `json:"rate,omitzero"`
+	Method          int              `json:"method,omitempty"`
+}
+
+// NewVerdict returns a verdict's public form.
+func NewVerdict(v model.Verdict) Verdict {
+	return Verdict{
+		Pages: v.Pages, Outcome: v.Outcome, Reason: v.Reason, Explanation: v.Explanation, NextLook: v.NextLook,
+		WindowDays: v.WindowDays, Visits: v.Visits, VisitsBefore: v.VisitsBefore, Measurement: (*Measurement)(v.Measurement),
+		ChangeKind: v.ChangeKind, NextPages: v.NextPages, MeasuredCommits: v.MeasuredCommits, Rate: Rate(v.Rate), Method: v.Method,
+		LeftOut: List(v.LeftOut, func(l model.LeftOut) LeftOut { return LeftOut(l) }),
+	}
+}
+
+// A Measurement is the figures of a verdict that has them.
+type Measurement struct {
+	EditedChange float64 `json:"edited_change"`
+	SiteChange   float64 `json:"site_change"`
+	Effect       float64 `json:"effect"`
+	Low          float64 `json:"low"`
+	High         float64 `json:"high"`
+	P            float64 `json:"p"`
+	VisitsChange float64 `json:"visits_change"`
+}
+
+// A LeftOut is an edited page that could not be used.
+type LeftOut struct {
+	Page        string       `json:"page"`
+	Reason      model.Reason `json:"reason"`
+	Explanation string       `json:"explanation"`
+}
+
+// A Rate names what a site is judged on, where that is not bounce rate.
+type Rate struct {
+	Name           string `json:"name,omitempty"`
+	HigherIsBetter bool   `json:"higher_is_better,omitempty"`
+}
+
+// List returns the public form of each item. It is never nil, so an empty list is [] and not null.
+func List[T, W any](items []T, public func(T) W) []W {
+	list := make([]W, len(items))
+	for i, item := range items {
+		list[i] = public(item)
+	}
+	return list
+}
