@@ -30,7 +30,7 @@ func Merge(stored model.Traffic, read Batch) Merged {
 	slices.Sort(days)
 	for _, day := range slices.Compact(days) {
 		counts := old[day]
-		if replaces(read, stored, day, counts, fresh[day]) && !slices.Equal(counts, fresh[day]) {
+		if replaces(read, stored.Span(), day, old, fresh) && !slices.Equal(counts, fresh[day]) {
 			counts = fresh[day]
 			m.Changed = append(m.Changed, model.TrafficDay{Day: day, Counts: counts})
 		}
@@ -42,26 +42,31 @@ func Merge(stored model.Traffic, read Batch) Merged {
 }
 
 // replaces reports whether a read's counts for a day, which may be none, take the place of those stored.
-func replaces(read Batch, stored model.Traffic, day model.Day, old, fresh []model.Count) bool {
-	if read.Rezoned {
-		// The visits of the series' first or last day may all have moved to its neighbour.
-		ends := stored.Span()
-		return covers(read.Covered, day) || day == ends.Since && covers(read.Covered, day+1) || day == ends.Until && covers(read.Covered, day-1)
+func replaces(read Batch, ends model.Days, day model.Day, old, fresh dayCounts) bool {
+	switch {
+	case !covers(read.Covered, day):
+		// In a new zone, the visits of the series' first or last day may all have moved to its neighbour.
+		return read.Rezoned && (day == ends.Since && covers(read.Covered, day+1) || day == ends.Until && covers(read.Covered, day-1))
+	case read.Rezoned || !slices.Contains(read.Partial, day) || total(fresh[day]).Visits >= total(old[day]).Visits:
+		return true
 	}
-	return covers(read.Covered, day) && (!slices.Contains(read.Partial, day) || !isCutShort(old, fresh, read.Timed))
+	// An export's first or last day has shrunk: it was cut short, or corrected.
+	inner := day + 1
+	if !covers(read.Covered, inner) {
+		inner = day - 1
+	}
+	if read.Timed { // such an export can start at any minute, so it takes the next day's shrinking too to show a correction
+		return total(fresh[inner]).Visits < total(old[inner]).Visits
+	}
+	return !slices.Equal(fresh[inner], old[inner]) || !mostlyShrunk(old[day], fresh[day])
 }
 
 func covers(covered []model.Days, day model.Day) bool {
 	return slices.ContainsFunc(covered, func(d model.Days) bool { return d.Contains(day) })
 }
 
-// isCutShort reports whether an export's first or last day looks like a part of the stored day, rather than a correction of it.
-// An export of timed rows can start at any minute. One of daily rows seldom holds part of a day, and then most pages show it.
-func isCutShort(old, fresh []model.Count, timed bool) bool {
-	before, after := total(old).Visits, total(fresh).Visits
-	if timed || after >= before {
-		return after < before
-	}
+// mostlyShrunk reports whether a day has lost visits on many pages, as a part of it would, rather than on a few.
+func mostlyShrunk(old, fresh []model.Count) bool {
 	shrunk := 0
 	for _, c := range old {
 		if i, found := slices.BinarySearchFunc(fresh, c, byPage); !found || fresh[i].Visits < c.Visits {
@@ -73,8 +78,10 @@ func isCutShort(old, fresh []model.Count, timed bool) bool {
 
 func byPage(a, b model.Count) int { return cmp.Compare(a.Page, b.Page) }
 
-func byDay(days []model.TrafficDay) map[model.Day][]model.Count {
-	counts := make(map[model.Day][]model.Count, len(days))
+type dayCounts map[model.Day][]model.Count
+
+func byDay(days []model.TrafficDay) dayCounts {
+	counts := make(dayCounts, len(days))
 	for _, d := range days {
 		counts[d.Day] = d.Counts
 	}

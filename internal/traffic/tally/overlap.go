@@ -79,6 +79,9 @@ func (t *Tally) CheckDoubled() error {
 
 func isDoubled(counts []model.Count) bool {
 	const minVisits = 60 // on a quieter day, rows split by device or country can pair up by chance
+	if slices.ContainsFunc(counts, noVisits) {
+		counts = slices.DeleteFunc(slices.Clone(counts), noVisits)
+	}
 	if len(counts) < 6 || (model.TrafficDay{Counts: counts}).Visits() < minVisits || !slices.Contains(counts[1:], counts[0]) {
 		return false
 	}

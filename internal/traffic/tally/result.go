@@ -93,7 +93,7 @@ func (t *Tally) traffic(e export, keep func(Page) bool) (model.Traffic, error) {
 	for _, day := range e.days() {
 		kept := e[day][:0]
 		for _, c := range e[day] {
-			if c.Page = numbers[c.Page]; c.Page >= 0 {
+			if c.Page = numbers[c.Page]; c.Page >= 0 && hasVisits(c) {
 				kept = append(kept, c)
 			}
 		}

@@ -50,10 +50,9 @@ func (t *Tally) Add(day model.Day, page Page, visits, bounces int64) error {
 		return fmt.Errorf("more bounces (%d) than visits (%d)", bounces, visits)
 	case visits > math.MaxInt32:
 		return tooMany(day)
-	case visits > 0:
-		e := t.current()
-		e[day] = append(e[day], model.Count{Page: int32(page), Visits: int32(visits), Bounces: int32(bounces)})
 	}
+	e := t.current() // a row of no visits is kept for now, since it may correct an older export's
+	e[day] = append(e[day], model.Count{Page: int32(page), Visits: int32(visits), Bounces: int32(bounces)})
 	return nil
 }
 
@@ -87,4 +86,10 @@ func addUp(day model.Day, counts []model.Count) ([]model.Count, error) {
 
 func byPage(a, b model.Count) int { return cmp.Compare(a.Page, b.Page) }
 
-func (e export) days() []model.Day { return slices.Sorted(maps.Keys(e)) }
+// days returns those that had visits, in order.
+func (e export) days() []model.Day {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(e)), func(day model.Day) bool { return !slices.ContainsFunc(e[day], hasVisits) })
+}
+
+func hasVisits(c model.Count) bool { return c.Visits > 0 }
+func noVisits(c model.Count) bool  { return c.Visits == 0 }
