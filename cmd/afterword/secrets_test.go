@@ -72,6 +72,7 @@ sites:
   - {name: repo-ssh, repo: "ssh://git:§-ssh@HOST/r.git", ssh_key: §-pasted-key, traffic: {file: traffic.csv}}
   - {name: plausible, traffic: {plausible: {site: docs.example.com, token: §-plausible, url: "http://HOST"}}}
   - {name: matomo, traffic: {matomo: {site: 1, token: §-matomo, url: "http://HOST"}}}
+  - {name: posthog, traffic: {posthog: {project: 1, token: §-posthog, url: "http://HOST"}}}
   - {name: ga4, traffic: {ga4: {property: 1, key: GOOGLE, url: "http://HOST"}}}
   - {name: ga4-pasted, traffic: {ga4: {property: 1, key_file: §-pasted-key, url: "http://HOST"}}}
   - {name: umami, traffic: {umami: {website: docs.example.com, url: "postgres://nobody:§-umami@PG/none"}}}

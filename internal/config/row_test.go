@@ -107,6 +107,7 @@ var rowCases = []struct{ defaults, columns, refusal string }{
 	{plausible, `"traffic.plausible.url": "https://public.example"`, "credential_hosts"},
 	{matomo, `"traffic.matomo.site": "2"`, ""},
 	{matomo, `"traffic.matomo.url": "http://own.example"`, "only over HTTPS"},
+	{`{repo: ., traffic: {posthog: {project: 1, token: hunter2}}}`, `"traffic.posthog.url": "https://public.example"`, "credential_hosts"},
 	{ga4, `"traffic.ga4.url": "https://public.example"`, "credential_hosts"},
 	{ga4, `"traffic.ga4.key_file": "tenants/a/google.json"`, "key_file: that path"},
 	{ga4, `"traffic.ga4.key_file": "", "traffic.ga4.key": "{\"token_uri\": \"https://other.example\"}"`, "token_uri"},

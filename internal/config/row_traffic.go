@@ -25,6 +25,9 @@ func (c *rowCheck) traffic() {
 	if s, d := orZero(t.Matomo), orZero(defaults.Matomo); fromRow(s.URL, d.URL) {
 		c.address("traffic.matomo.url", s.URL, inherited(s.Token, d.Token))
 	}
+	if s, d := orZero(t.PostHog), orZero(defaults.PostHog); fromRow(s.URL, d.URL) {
+		c.address("traffic.posthog.url", s.URL, inherited(s.Token, d.Token))
+	}
 	ga4, defaultGA4 := orZero(t.GA4), orZero(defaults.GA4)
 	if fromRow(ga4.URL, defaultGA4.URL) {
 		c.address("traffic.ga4.url", ga4.URL, inherited(ga4.Key, defaultGA4.Key) || inherited(ga4.KeyFile, defaultGA4.KeyFile))

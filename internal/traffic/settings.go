@@ -20,6 +20,7 @@ type Settings struct {
 	Umami     *service.Umami     `mapstructure:"umami"`
 	GA4       *service.GA4       `mapstructure:"ga4"`
 	Matomo    *service.Matomo    `mapstructure:"matomo"`
+	PostHog   *service.PostHog   `mapstructure:"posthog"`
 	Postgres  *service.Postgres  `mapstructure:"postgres"`
 
 	Host      string           `mapstructure:"host"` // one, or several with commas, to be counted as one site
@@ -52,7 +53,7 @@ func (s Settings) Validate() error {
 	}
 	switch {
 	case len(named) == 0:
-		return errors.New("traffic: name a source: file, plausible, umami, ga4, matomo or postgres")
+		return errors.New("traffic: name a source: file, plausible, umami, ga4, matomo, posthog or postgres")
 	case len(named) > 1:
 		return fmt.Errorf("traffic: name one source, not %s", strings.Join(named, " and "))
 	case strings.Contains(s.File, "://"): // not quoted, since it may hold a password
@@ -100,6 +101,7 @@ func (s Settings) services() map[string]service.Service {
 	add("umami", s.Umami != nil, s.Umami)
 	add("ga4", s.GA4 != nil, s.GA4)
 	add("matomo", s.Matomo != nil, s.Matomo)
+	add("posthog", s.PostHog != nil, s.PostHog)
 	add("postgres", s.Postgres != nil, s.Postgres)
 	return set
 }

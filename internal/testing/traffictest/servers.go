@@ -16,13 +16,14 @@ func Serve(t testing.TB, h http.Handler) string {
 	return server.URL
 }
 
-// APIs answers as Plausible (site docs.example.com), GA4 (property 42) and Matomo (site 3).
+// APIs answers as Plausible (site docs.example.com), GA4 (property 42), Matomo (site 3) and PostHog (project 7).
 func (s *Site) APIs() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /api/v2/query", s.plausible)
 	mux.HandleFunc("POST /token", googleToken)
 	mux.HandleFunc("POST /v1beta/properties/42:runReport", s.ga4)
 	mux.HandleFunc("POST /index.php", s.matomo)
+	mux.HandleFunc("POST /api/projects/7/query/", s.posthog)
 	return mux
 }
 

@@ -29,10 +29,11 @@ type Site struct {
 	Zone   *time.Location
 	Visits []Visit
 
-	OldPlausible bool      // from before it could group by host
-	Archived     model.Day // the first day for which Matomo has archived any segment
-	Threshold    int       // GA4 hides rows with fewer sessions
-	FoldBelow    int       // GA4 sums rows with fewer sessions as "(other)"
+	OldPlausible bool          // from before it could group by host
+	Archived     model.Day     // the first day for which Matomo has archived any segment
+	Threshold    int           // GA4 hides rows with fewer sessions
+	FoldBelow    int           // GA4 sums rows with fewer sessions as "(other)"
+	MaxQuery     time.Duration // the longest range over which a PostHog query ends in time
 
 	mu    sync.Mutex
 	asked []string

@@ -98,6 +98,7 @@ func apisAt(url string) map[string]Service {
 		"plausible": &Plausible{URL: url, Site: "docs.example.com", Token: traffictest.Token + "\n"},
 		"ga4":       &GA4{URL: url, Property: "42", Key: model.Secret(traffictest.GoogleKey(url))},
 		"matomo":    &Matomo{URL: url, Site: 3, Token: traffictest.Token},
+		"posthog":   &PostHog{URL: url, Project: 7, Token: traffictest.Token},
 	}
 }
 
@@ -120,6 +121,7 @@ func TestFaults(t *testing.T) {
 	const echo = "bad token " + traffictest.Token
 	const ga4Zone = `"metadata":{"timeZone":"UTC"`
 	const plausibleRow = `{"results":[{"dimensions":["2026-03-01","/a",""],"metrics":[240,%d]}],"meta":{"total_rows":%d}}`
+	const posthogColumns = `{"columns":["day","page","visits","bounces","host"],`
 	const matomoRows = `{"2026-03-01":[%s],"2026-03-02":[],"2026-03-03":[],"2026-03-04":[]}`
 	for _, c := range []struct {
 		name, apis string
@@ -127,18 +129,18 @@ func TestFaults(t *testing.T) {
 		requests   int32
 		want       string
 	}{
-		{"a passing 503", "plausible ga4 matomo", once(answer(503, "")), 2, allFourDays},
-		{"a lasting 500", "plausible matomo", answer(500, "<html>"+echo), 4, "error: HTTP 500"},
+		{"a passing 503", "plausible ga4 matomo posthog", once(answer(503, "")), 2, allFourDays},
+		{"a lasting 500", "plausible matomo posthog", answer(500, "<html>"+echo), 4, "error: HTTP 500"},
 		{"a lasting 500", "ga4", answer(500, ""), 2, "error: HTTP 500"},
-		{"a burst limit", "plausible matomo", once(answer(429, `{"error":"Too many"}`)), 2, allFourDays},
+		{"a burst limit", "plausible matomo posthog", once(answer(429, `{"error":"Too many"}`)), 2, allFourDays},
 		{"a spent quota", "plausible", answer(429, `{"error":"Too many"}`), 4, "error: hour's requests are used up"},
 		{"a spent quota", "ga4", answer(429, `{"error":{"code":429,"message":"","status":"RESOURCE_EXHAUSTED"}}`), 1, "error: RESOURCE_EXHAUSTED"},
-		{"a long Retry-After", "plausible ga4 matomo", answer(503, "", "Retry-After", "3600"), 1, "error: HTTP 503"},
-		{"a redirect", "plausible ga4 matomo", answer(307, "", "Location", "/elsewhere"), 1, "error: redirects are not followed"},
-		{"a login page", "plausible ga4 matomo", answer(200, "<html>"), 1, "error: check the url"},
-		{"an empty object", "plausible ga4", answer(200, "{}"), 1, "error: check the url"},
-		{"a broken body", "plausible ga4 matomo", answer(200, "{", "Content-Length", "99"), 1, "error: broke off"},
-		{"an echoed token", "plausible ga4 matomo", answer(401, `{"error":"`+echo+`"}`), 1, `error: "bad token [secret]"`},
+		{"a long Retry-After", "plausible ga4 matomo posthog", answer(503, "", "Retry-After", "3600"), 1, "error: HTTP 503"},
+		{"a redirect", "plausible ga4 matomo posthog", answer(307, "", "Location", "/elsewhere"), 1, "error: redirects are not followed"},
+		{"a login page", "plausible ga4 matomo posthog", answer(200, "<html>"), 1, "error: check the url"},
+		{"an empty object", "plausible ga4 posthog", answer(200, "{}"), 1, "error: check the url"},
+		{"a broken body", "plausible ga4 matomo posthog", answer(200, "{", "Content-Length", "99"), 1, "error: broke off"},
+		{"an echoed token", "plausible ga4 matomo posthog", answer(401, `{"error":"`+echo+`"}`), 1, `error: "bad token [secret]"`},
 		{"a plan without the API", "plausible", answer(402, `{"error":"no"}`), 1, "error: the full export works"},
 		{"a whole percent", "plausible", answer(200, fmt.Sprintf(plausibleRow, 43, 1)), 1, "03-01 /a 240 103"},
 		{"a rate over 100", "plausible", answer(200, fmt.Sprintf(plausibleRow, 150, 1)), 1, "error: more bounces"},
@@ -152,6 +154,10 @@ func TestFaults(t *testing.T) {
 			"metricValues":[{"value":"9"},{"value":"1"}]}],`+ga4Zone+`,"dataLossFromOtherRow":true}}`), 7, "error: sums 36 of 36 visits"},
 		{"a withheld report", "ga4", answer(200, `{`+ga4Zone+`,"emptyReason":"WHY"}}`), 1, `error: withheld: "WHY"`},
 		{"an error in a 200", "matomo", answer(200, `{"result":"error","message":"`+echo+`"}`), 1, `error: HTTP 200 "bad token [secret]"`},
+		{"a missing scope", "posthog", answer(403, `{"type":"authentication_error","detail":"`+echo+`"}`), 1, `error: "bad token [secret]": the key needs Query Read`},
+		{"a session with no URL", "posthog", answer(200, posthogColumns+`"results":[["2026-03-01",null,3,3,null],["2026-03-01","/a",5,1,null]]}`), 1, "03-01 /a 5 1"},
+		{"more rows than it gave", "posthog", once(answer(200, posthogColumns+`"results":[["2026-03-01","/a",5,1,""]],"hasMore":true}`)), 3, allFourDays},
+		{"too little memory for one day", "posthog", answer(513, `{"detail":"Out of memory"}`), 3, `error: 2026-03-01 to 2026-03-01: HTTP 513 "Out of memory"`},
 		{"a missing day", "matomo", answer(200, `{"2026-03-01":[]}`), 1, "error: lacks 2026-03-02"},
 		{"one page in many rows", "matomo", answer(200, fmt.Sprintf(matomoRows,
 			`{"label":"/a?x=1","entry_nb_visits":"2"},{"label":404,"url":"https://h.example/a/","entry_nb_visits":3,"entry_bounce_count":1},

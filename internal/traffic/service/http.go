@@ -150,6 +150,7 @@ func complaint(content []byte) string {
 		Description string `json:"error_description"`
 		Result      string
 		Message     string
+		Detail      string // PostHog's
 	}
 	if json.Unmarshal(content, &body) != nil {
 		return ""
@@ -165,7 +166,7 @@ func complaint(content []byte) string {
 	if json.Unmarshal(body.Error, &google) == nil {
 		return cmp.Or(google.Message, google.Status)
 	}
-	return ""
+	return body.Detail
 }
 
 // checkURL does not quote the address, in case it holds a secret.

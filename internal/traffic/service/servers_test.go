@@ -1,6 +1,7 @@
 package service
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"sync/atomic"
@@ -71,4 +72,24 @@ func TestMatomosRowsKeepTheirVisitsUnderAnyHost(t *testing.T) {
 	expect(t, source, all, "docs.example")
 	site.Visits = append(site.Visits, visits(50, "blog.example", "/post", 1)...)
 	expect(t, source, all+", 03-01 /post 50 50, counted every host, docs.example (90), blog.example (50)…")
+}
+
+func TestPostHogIsAskedForLessWhenItMust(t *testing.T) {
+	site := fourDays()
+	site.MaxQuery = 24 * time.Hour
+	source := apisAt(traffictest.Serve(t, site.APIs()))["posthog"]
+	expect(t, source, allFourDays)
+
+	site.MaxQuery = 0
+	for i := range posthogRows {
+		site.Visits = append(site.Visits, visits(1, "app.example.com", fmt.Sprint("/order/", i), 1)...)
+	}
+	expect(t, source, "error: 2026-03-01 to 2026-03-01 has over the 50000 rows that PostHog gives: set traffic.host")
+	expect(t, source, allFourDays, "docs.example.com", `it's\`)
+}
+
+func TestPostHogKeepsHashRoutes(t *testing.T) {
+	site := &traffictest.Site{Visits: slices.Concat(
+		visits(1, "docs.example", "/?from=x#/a?id=one", 1), visits(2, "WWW.docs.example", "/#/a", 2), visits(4, "docs.example", "/b#one", 1))}
+	expect(t, apisAt(traffictest.Serve(t, site.APIs()))["posthog"], "03-01 /#/a 3 1, 03-01 /b 4 4", "docs.example")
 }
