@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -54,16 +55,17 @@ func (l *layout) resemblance() int {
 // which no setting can mend, from one whose headers are only in another language.
 func (m *nearMiss) advice() error {
 	problem := strings.Join(m.lacks(), " and ")
-	isTranslated := m.dated > 0 && !m.has(visits, moment)
 	switch period := m.find(periodHeaders...); {
 	case period > 0 && !m.has(date):
-		return fmt.Errorf("the rows are by %s, and not by day: %s", quote(m.header[period-1]), cureForPeriods)
+		return fmt.Errorf("the rows are by %s, and not by day. %s", quote(m.header[period-1]), cmp.Or(m.cure, cureForPeriods))
 	case m.cure != "" && m.rows > 0 && m.dated == 0 && !m.has(date, moment) && (len(m.unmet) > 0 || !m.has(page, visits)):
 		return fmt.Errorf("no date column: each row is the sum of a whole period. %s", m.cure)
 	case len(m.unmet) > 0:
 		return fmt.Errorf("no column %s, which the settings name, among %s", quote(m.unmet[0]), m.listHeader())
-	case m.cure != "" && !isTranslated:
+	case m.cure != "" && m.dated == 0:
 		return fmt.Errorf("%s. %s", problem, m.cure)
+	case m.cure != "":
+		return fmt.Errorf("%s among %s. %s. If the columns are there in another language, %s", problem, m.listHeader(), m.cure, cureForHeaders)
 	case m.kind == sessions:
 		return fmt.Errorf("%s among %s. The rows are sessions, so a file needs date, page and either page_count or bounces; %s", problem, m.listHeader(), cureForHeaders)
 	}

@@ -96,7 +96,7 @@ func flag(cell string) (n int64, ok bool) {
 // present blanks the ways in which databases write a missing value.
 func present(cell string) string {
 	switch cell {
-	case `\N`, "NULL", "null", "-", "(not set)":
+	case `\N`, "NULL", "null", "-", "(not set)", "0-0": // the last is GoatCounter's, with sessions turned off
 		return ""
 	}
 	return cell

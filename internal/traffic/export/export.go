@@ -68,7 +68,7 @@ func (r *reader) finish() (Summary, error) {
 	summary := Summary{Format: r.format, Timed: r.timed}
 	switch {
 	case r.used == 0 && r.anonymous > 0:
-		return Summary{}, fmt.Errorf("%s: no page view has a visit or visitor id", r.formatFrom)
+		return Summary{}, fmt.Errorf("%s: no page view has a visit or visitor id. %s", r.formatFrom, cmp.Or(r.tool.noJoin, "Export them with one"))
 	case r.used == 0 && r.notViews > 0:
 		return Summary{}, fmt.Errorf(`%s: all %d rows are other events or robots': a page view's event is "pageview", false or blank`, r.formatFrom, r.notViews)
 	case r.used == 0:

@@ -138,6 +138,8 @@ func TestReportsThatCannotServeGetTheirCure(t *testing.T) {
 		sample{"in Spanish", spanish, ga4Cure},
 		sample{"without its banner", "Page path + query string and screen class,Views\n/a,5\n", ga4Cure},
 		sample{"an exploration that only needs its headers named", googleBanner + "Fecha,Página de destino,Sesiones,Rebotes\n20260301,/a,5,1\n", "error: traffic.columns"},
+		sample{"one with some headers like the English", googleBanner + "Date,Page de destination,Sessions,Rebonds\n20260301,/a,5,1\n", "error: traffic.columns"},
+		sample{"GoatCounter without sessions", "2Path,Session,FirstVisit,Date\n/a,0-0,1,2026-03-01T10:00:00Z\n", "error: turn on Sessions"},
 		sample{"Clarity's top pages", `"Project name","Docs"` + "\nMetric,Top pages,No. of sessions\n,/a,5\n", "error: This is a Clarity download"},
 		sample{"Matomo in French", "Nom,Entrées,Rebonds,Méta-données: url\na,5,1,/a\n", "error: This is a Matomo download"},
 		sample{"Universal Analytics", googleBanner + "Landing Page,Sessions,% New Sessions,Bounce Rate\n/a,5,1%,1%\n", "error: Date as its secondary dimension"},

@@ -11,7 +11,7 @@ import (
 	"afterword/internal/model"
 )
 
-const cureForPeriods = "a verdict needs to know which visits came before an edit and how days vary, so export a row for each day and page"
+const cureForPeriods = "A verdict needs to know which visits came before an edit and how days vary, so export a row for each day and page"
 
 var (
 	periodHeaders = strings.Fields(`week weekstart weekstarting weekending weekof isoweek nthweek yearweek isoyearisoweek weekofyear weekindex
@@ -19,7 +19,7 @@ var (
 
 	// periodCell matches 2026-W10, Week 10, 202603, 2026-03, March 2026, 2026-Q1, and a range from one date to another.
 	periodCell = regexp.MustCompile(`(?i)\b(week|w\d\d?|q[1-4])\b|^20\d\d[-/]?(w?\d\d)$|^\d\d[./]20\d\d$|^\pL{3,}[ -]20\d\d$|\d(,20\d\d-| - | – | to |-20\d{6}$)`)
-	errPeriod  = errors.New("is a week or a month, and not a day: " + cureForPeriods)
+	errPeriod  = errors.New("is a week or a month, and not a day. " + cureForPeriods)
 )
 
 // dayRows counts the rows of each day.
@@ -41,7 +41,7 @@ func (d dayRows) checkDaily() error {
 	for period, n := range periods {
 		// Tools shorten the first and last periods, and some the one at the new year.
 		if n >= 2 && 3*n >= 2*(len(days)-1) {
-			return fmt.Errorf("the rows are %ss, not days (%s, %s, %s…): %s", period, days[0], days[1], days[2], cureForPeriods)
+			return fmt.Errorf("the rows are %ss, not days (%s, %s, %s…). %s", period, days[0], days[1], days[2], cureForPeriods)
 		}
 	}
 	return nil
