@@ -13,6 +13,7 @@ type Health struct {
 	NextRound   time.Time `json:"next_round"`
 	Sites       int       `json:"sites"`
 	Failing     []string  `json:"failing,omitempty"` // the sites that failed here, and have passed nowhere since
+	Stale       []string  `json:"stale,omitempty"`   // those where an edit's traffic is over a week overdue
 	QueryFailed bool      `json:"sites_query_failing,omitempty"`
 }
 
@@ -32,8 +33,13 @@ func (w *Worker) Health(ctx context.Context) Health {
 		if last.After(h.LastSuccess) {
 			h.LastSuccess = last
 		}
-		if failed, ok := w.failures[site.Name]; ok && last.Unix() < failed.Unix() { // successes are stored in whole seconds
+		// Another worker's later success overrules what this one saw. Successes are stored in whole seconds.
+		here := w.lastPasses[site.Name]
+		if here.failed && last.Unix() < here.ended.Unix() {
 			h.Failing = append(h.Failing, site.Name)
+		}
+		if here.stale && last.Unix() <= here.ended.Unix() {
+			h.Stale = append(h.Stale, site.Name)
 		}
 	}
 	h.Problem = w.problem(h, list)

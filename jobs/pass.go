@@ -46,6 +46,7 @@ type Result struct {
 	Site      string
 	Zone      *time.Location
 	FirstPass bool
+	Stale     bool         // some edit's traffic is over a week overdue
 	Counted   model.Days   // the first and last day of the traffic; zero if there is none
 	Edits     []model.Edit // all within the bounds, if asked for
 	Changed   []model.Edit // those that are new, or have a new verdict or reason
@@ -153,7 +154,7 @@ func (p *pass) update(ctx context.Context) error {
 		return err
 	}
 	if u == nil {
-		return p.listStored(ctx)
+		return p.reviewStored(ctx)
 	}
 	p.use(u.State)
 	for _, note := range u.Notes {
@@ -168,13 +169,17 @@ func (p *pass) update(ctx context.Context) error {
 	if err := p.measure(ctx, u.Site); err != nil {
 		return err
 	}
-	p.list(u.State, u.Edits)
+	p.review(u.State, u.Edits)
 	return u.Outage
 }
 
 // refresh brings the site up to date in memory. Most passes have nothing to do:
 // then it only records that it looked, and returns nil without loading the site.
 func (p *pass) refresh(ctx context.Context) (*site.Update, error) {
+	ctx, err := p.settings.Confine(ctx)
+	if err != nil {
+		return nil, err
+	}
 	repo, err := p.sites.OpenRepository(ctx, p.settings)
 	if err != nil {
 		return nil, err
@@ -226,16 +231,21 @@ func (p *pass) deliver(ctx context.Context) (err error) {
 	return err
 }
 
-func (p *pass) listStored(ctx context.Context) error {
-	if !p.opts.List {
+func (p *pass) reviewStored(ctx context.Context) error {
+	if !p.opts.List && !p.state.MayBeStale() {
 		return nil
 	}
 	edits, err := p.session.Edits(ctx, p.settings.Name)
-	p.list(p.state, edits)
+	p.review(p.state, edits)
 	return err
 }
 
-func (p *pass) list(st site.State, edits []store.Edit) {
+// review warns if the site is stale, and lists its edits if that was asked for.
+func (p *pass) review(st site.State, edits []store.Edit) {
+	if staleness := st.Staleness(edits); staleness != "" {
+		p.log.Warn().Msg(staleness)
+		p.result.Stale = true
+	}
 	for _, e := range edits {
 		if p.opts.List && p.opts.Contains(st.Day(e.Landed)) {
 			e.Verdict = e.AfterPass(st.Today())

@@ -121,9 +121,13 @@ func (w *Worker) work(ctx context.Context, job *river.Job[siteJob]) error {
 	if busy, _ := w.runner.DB.Locked(ctx, site.Name); busy { // if the database has failed, the pass says so
 		return river.JobSnooze(jobLease)
 	}
-	result, err := w.runner.Pass(ctx, site, w.options())
-	w.record(ctx, result, err)
-	switch {
+	if w.timedOut(site.Name) {
+		if !w.slowSlots.TryAcquire(1) {
+			return river.JobSnooze(jobLease)
+		}
+		defer w.slowSlots.Release(1)
+	}
+	switch err := w.pass(ctx, site); {
 	case err != nil && ctx.Err() != nil:
 		return river.JobSnooze(0) // this worker is stopping, and another can carry on at once
 	case site.Problem == nil && worthRetrying(err):

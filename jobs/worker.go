@@ -2,10 +2,12 @@ package jobs
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
 	"github.com/robfig/cron/v3"
+	"golang.org/x/sync/semaphore"
 
 	"afterword/internal/config"
 )
@@ -26,9 +28,17 @@ type Worker struct {
 	roster   *roster
 	report   func(Result, error)
 	started  time.Time
+	// slowSlots keeps the sites that timed out to half of the slots, so that several that hang cannot take them all.
+	slowSlots *semaphore.Weighted
 
-	mu       sync.Mutex
-	failures map[string]time.Time // when each site last failed here, unless it has passed here since
+	mu         sync.Mutex
+	lastPasses map[string]lastPass // by site
+}
+
+// A lastPass is how a site's newest pass on this worker ended.
+type lastPass struct {
+	ended                   time.Time
+	failed, timedOut, stale bool
 }
 
 // NewWorker returns a worker that hands the result of each pass to report, which may be called concurrently.
@@ -38,24 +48,29 @@ func NewWorker(runner *Runner, c config.Config, report func(Result, error)) (*Wo
 		return nil, err
 	}
 	return &Worker{runner: runner, config: c, schedule: schedule, roster: newRoster(c, runner.Log),
-		report: report, started: runner.Clock(), failures: map[string]time.Time{}}, nil
+		report: report, started: runner.Clock(),
+		slowSlots: semaphore.NewWeighted(int64(max(1, runner.Concurrency/2))), lastPasses: map[string]lastPass{}}, nil
 }
 
 // NextRound returns when the schedule next wakes the worker.
 func (w *Worker) NextRound() time.Time { return w.schedule.Next(w.runner.Clock()) }
 
+// A queue runs the passes that rounds ask for, and never two of one site at once.
+type queue interface {
+	enqueue(ctx context.Context, sites []config.Site) error
+	wait() // until its passes have stopped, once the worker's context has ended
+}
+
 // Run works until ctx ends, and returns once its passes have stopped.
-func (w *Worker) Run(ctx context.Context) error {
-	serve := w.passAll
+func (w *Worker) Run(ctx context.Context) (err error) {
+	var passes queue = newLocalQueue(w)
 	if pool := w.runner.DB.Postgres(); pool != nil {
-		shared, err := w.joinQueue(ctx, pool)
-		if err != nil {
+		if passes, err = w.joinQueue(ctx, pool); err != nil {
 			return err
 		}
-		defer shared.wait()
-		serve = shared.enqueue
 	}
-	// One wake-up can wait, so a tick during a long round is neither lost nor run beside it.
+	defer passes.wait()
+	// One wake-up can wait, so a tick during a slow sites query is not lost.
 	wake := make(chan struct{}, 1)
 	ticker := cron.New()
 	ticker.Schedule(w.schedule, cron.FuncJob(func() {
@@ -68,7 +83,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	defer ticker.Stop()
 	for {
 		var retry <-chan time.Time
-		if !w.round(ctx, serve) {
+		if !w.round(ctx, passes) {
 			retry = time.After(retryRound)
 		}
 		select {
@@ -80,33 +95,36 @@ func (w *Worker) Run(ctx context.Context) error {
 	}
 }
 
-// round lists the sites and has them served. It reports whether it got that far.
-func (w *Worker) round(ctx context.Context, serve func(context.Context, []config.Site) error) bool {
+// round lists the sites and queues their passes. It reports whether it got that far.
+func (w *Worker) round(ctx context.Context, passes queue) bool {
 	_ = w.roster.refresh(ctx) // it is logged
 	list := w.roster.current()
-	err := serve(ctx, list.sites)
+	err := passes.enqueue(ctx, list.sites)
 	if err != nil && ctx.Err() == nil {
 		w.runner.Log.Error().Err(err).Msg("cannot queue the passes")
 	}
 	return err == nil && list.whole
 }
 
-// passAll is a round on one machine.
-func (w *Worker) passAll(ctx context.Context, sites []config.Site) error {
-	w.runner.Each(ctx, sites, w.options(), func(result Result, err error) { w.record(ctx, result, err) })
-	return nil
-}
-
-func (w *Worker) options() Options { return Options{Deliver: true, Timeout: w.config.SiteTimeout} }
-
-func (w *Worker) record(ctx context.Context, result Result, err error) {
+// pass runs a site's pass, and notes and reports how it ended.
+func (w *Worker) pass(ctx context.Context, site config.Site) error {
+	result, err := w.runner.Pass(ctx, site, Options{Deliver: true, Timeout: w.config.SiteTimeout})
 	if err != nil && ctx.Err() != nil {
-		return // stopping is no failure
+		return err // stopping is no failure
 	}
 	w.mu.Lock()
-	if delete(w.failures, result.Site); err != nil {
-		w.failures[result.Site] = w.runner.Clock()
+	w.lastPasses[site.Name] = lastPass{
+		ended: w.runner.Clock(), failed: err != nil, timedOut: errors.Is(err, errSiteTimeout),
+		stale: result.Stale || err != nil && w.lastPasses[site.Name].stale, // a pass that fails may not get far enough to tell
 	}
 	w.mu.Unlock()
 	w.report(result, err)
+	return err
+}
+
+// timedOut reports whether a site's last pass here used up its site_timeout.
+func (w *Worker) timedOut(site string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.lastPasses[site].timedOut
 }

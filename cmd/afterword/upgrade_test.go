@@ -170,7 +170,7 @@ func TestWebhookBodiesKeepEveryField(t *testing.T) {
 	t.Parallel()
 	s := newFormat1Site(t, "afterword.db")
 	s.liveUntilLastPass()
-	s.run("check", "--send")
+	s.try("check", "--send") // which fails, since the traffic is old
 	bodies := map[string]string{}
 	for _, post := range slices.Backward(s.received()) {
 		bodies[decode[webhookBody](t, post.body).goldenName()] = post.body

@@ -11,13 +11,18 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"golang.org/x/sync/singleflight"
 
 	"afterword/internal/model"
 	"afterword/internal/store"
 	"afterword/jobs"
 )
 
-const probeTimeout = 5 * time.Second
+const (
+	probeTimeout = 5 * time.Second
+	// maxProbes bounds the work of /metrics, which needs no token.
+	maxProbes = 4
+)
 
 // The results of a pass.
 const (
@@ -74,11 +79,15 @@ func (m *Monitor) Observe(result jobs.Result, err error) {
 // Serve adds /healthz and /metrics to mux.
 func (m *Monitor) Serve(mux *http.ServeMux, worker *jobs.Worker, db *store.DB) {
 	m.registry.MustRegister(state{worker, db})
-	mux.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{}))
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, r *http.Request) {
-		ctx, cancel := context.WithTimeout(r.Context(), probeTimeout)
-		defer cancel()
-		health := worker.Health(ctx)
+	mux.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{MaxRequestsInFlight: maxProbes}))
+	var probes singleflight.Group // calls at once share one answer, and so one of the database's connections
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
+		answer, _, _ := probes.Do("", func() (any, error) {
+			ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
+			defer cancel()
+			return worker.Health(ctx), nil
+		})
+		health := answer.(jobs.Health)
 		w.Header().Set("Content-Type", "application/json")
 		if !health.Healthy {
 			w.WriteHeader(http.StatusServiceUnavailable)
@@ -92,6 +101,7 @@ var (
 	lastSuccess  = prometheus.NewDesc("afterword_last_success_timestamp_seconds", "When a pass over any site last succeeded.", nil, nil)
 	queryFailing = prometheus.NewDesc("afterword_sites_query_failing", "1 if the sites query failed the last time.", nil, nil)
 	siteFailing  = prometheus.NewDesc("afterword_site_failing", "1 for each site whose last pass failed.", []string{"site"}, nil)
+	siteStale    = prometheus.NewDesc("afterword_site_stale", "1 for each site where an edit's traffic is over a week overdue.", []string{"site"}, nil)
 	unsent       = prometheus.NewDesc("afterword_follow_ups_unsent", "Follow-ups not yet sent, by state.", []string{"state"}, nil)
 )
 
@@ -102,7 +112,7 @@ type state struct {
 }
 
 func (state) Describe(descs chan<- *prometheus.Desc) {
-	for _, d := range []*prometheus.Desc{healthy, lastSuccess, queryFailing, siteFailing, unsent} {
+	for _, d := range []*prometheus.Desc{healthy, lastSuccess, queryFailing, siteFailing, siteStale, unsent} {
 		descs <- d
 	}
 }
@@ -119,6 +129,9 @@ func (s state) Collect(metrics chan<- prometheus.Metric) {
 	gauge(lastSuccess, max(health.LastSuccess.Unix(), 0))
 	for _, site := range health.Failing {
 		gauge(siteFailing, 1, model.Storable(site))
+	}
+	for _, site := range health.Stale {
+		gauge(siteStale, 1, model.Storable(site))
 	}
 	for _, state := range []model.FollowUpState{model.Pending, model.Failed} {
 		if n, err := s.db.CountFollowUps(ctx, state); err == nil { // afterword_healthy reports a dead database

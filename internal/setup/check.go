@@ -55,7 +55,8 @@ func (l *checklist) passed(part string, err error) bool {
 // Check tries each part of a site, going on past failures as far as it can.
 func (c Checker) Check(ctx context.Context, settings config.Site) []Finding {
 	l := checklist{site: settings.Name}
-	if !l.passed("settings", settings.Problem) {
+	ctx, err := settings.Confine(ctx)
+	if !l.passed("settings", cmp.Or(settings.Problem, err)) {
 		return l.findings
 	}
 	today := model.DayOf(c.Sites.Time(settings.Zone), settings.Zone)
@@ -69,6 +70,7 @@ func (c Checker) Check(ctx context.Context, settings config.Site) []Finding {
 	}
 	err = u.CollectTraffic(ctx)
 	if l.passed("traffic", cmp.Or(err, u.Outage)) && l.traffic(u) && readable && l.passed("edits", u.FindEdits(ctx)) {
+		l.staleness(u.Site)
 		l.mapping(u.Site)
 	}
 	c.destinations(ctx, &l, settings)
@@ -110,6 +112,13 @@ func (l *checklist) traffic(u *site.Update) bool {
 	}
 	l.add(true, "traffic", "%s", strings.Join(append(notes, u.TrafficWarnings...), "; "))
 	return true
+}
+
+func (l *checklist) staleness(s *site.Site) {
+	s.JudgeOverdue()
+	if staleness := s.Staleness(s.Edits); staleness != "" {
+		l.add(false, "traffic", "%s", staleness)
+	}
 }
 
 func (l *checklist) mapping(s *site.Site) {

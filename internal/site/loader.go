@@ -46,6 +46,9 @@ func (l Loader) Current(ctx context.Context, settings config.Site, opts Options)
 	if err != nil {
 		return nil, err
 	}
+	if ctx, err = settings.Confine(ctx); err != nil {
+		return nil, err
+	}
 	repo, err := l.OpenRepository(ctx, settings)
 	if err != nil {
 		return nil, err
