@@ -1,125 +1,73 @@
 package gitwatch
 
 import (
-	"context"
 	"slices"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/object"
 
-	"afterword/gitwatch/internal/objects"
 	"afterword/internal/model"
 )
 
-// Advance returns the first-parent history of head, oldest first, reading only
-// the commits that are not in known. commits[:kept] are known[:kept], so kept <
-// len(known) means a force-push. lastPass is when the branch was last seen
-// without the new commits, or zero on a first read.
-func (r *Repo) Advance(ctx context.Context, known []model.Commit, head string, lastPass time.Time) (commits []model.Commit, kept int, err error) {
-	fresh, kept, err := r.list(known, plumbing.NewHash(head))
+// A History is what is known of a branch.
+type History struct {
+	Commits  []model.Commit  // first-parent, oldest first
+	Removals []model.Removal // in order of arrival
+}
+
+// A Period is the time in which a branch has moved.
+type Period struct {
+	From  time.Time // when it was last seen as it was; zero if no pass has seen this branch
+	Until time.Time // when it is known to have been as it is now
+}
+
+// Advance returns the history of head. It reads only the commits that known lacks, or that
+// older code read, and the first kept commits are known's own. Call [Attribute] on the result.
+func (r *Repo) Advance(known History, head string, p Period) (h History, kept int, err error) {
+	fresh, kept, err := r.list(upToDate(known.Commits), plumbing.NewHash(head))
 	if err != nil {
-		return nil, 0, err
+		return History{}, 0, err
 	}
-	commits = slices.Grow(slices.Clip(known[:kept]), len(fresh))
+	if h.Commits, err = r.extend(known.Commits, kept, fresh, p.From); err != nil {
+		return History{}, 0, err
+	}
+	h.Removals = removalsOf(known.Commits, h.Commits, kept, p)
+	for _, removal := range known.Removals {
+		if p.From.IsZero() { // it was removed from another branch
+			removal.LastSeen = time.Time{}
+		}
+		h.Removals = append(h.Removals, removal)
+	}
+	slices.SortStableFunc(h.Removals, func(a, b model.Removal) int { return a.Change.Arrived.Compare(b.Change.Arrived) })
+	var absent []*model.Removal
+	for i := range h.Removals {
+		// Another branch's changes return only with a change of branch. Merged from there, they are new here.
+		if removal := &h.Removals[i]; removal.Missing() || p.From.IsZero() && removal.Returned.IsZero() {
+			absent = append(absent, removal)
+		}
+	}
+	if err := r.inherit(h.Commits[kept:], absent); err != nil {
+		return History{}, 0, err
+	}
+	h.Removals = worthKeeping(h.Removals)
+	return h, kept, nil
+}
+
+// extend returns the first kept of the known commits, and then the fresh ones.
+func (r *Repo) extend(known []model.Commit, kept int, fresh []newCommit, lastSeen time.Time) ([]model.Commit, error) {
+	commits := slices.Grow(slices.Clip(known[:kept]), len(fresh))
 	if len(fresh) == 0 {
-		return commits, kept, nil
+		return commits, nil
 	}
 	if err := r.read(commits, fresh); err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	for i := range fresh {
-		commits = append(commits, fresh[i].finish(lastPass))
-	}
-	if err := markReverts(ctx, commits, kept); err != nil {
-		return nil, 0, err
-	}
-	inherit(commits[kept:], known[kept:])
-	return commits, kept, nil
-}
-
-// A newCommit is a first-parent commit while it is being read.
-type newCommit struct {
-	*object.Commit
-	parentTree plumbing.Hash
-
-	documents  []objects.FileDiff // that differ from the first parent
-	others     []objects.FileDiff // the first of the other files that do
-	moreOthers bool
-	sides      []*object.Commit // what it merged, oldest first
-
-	changes []model.Change
-	merged  []model.MergedCommit
-}
-
-// list walks back from head to a known commit. It returns the commits after
-// that one, oldest first, and how many known ones remain.
-func (r *Repo) list(known []model.Commit, head plumbing.Hash) (fresh []newCommit, kept int, err error) {
-	length := make(map[plumbing.Hash]int, len(known))
-	for i := range known {
-		length[plumbing.NewHash(known[i].Hash)] = i + 1
-	}
-	for c, err := range r.objects.FirstParents(head) {
-		if err != nil {
-			return nil, 0, err
+		notBefore := lastSeen
+		if at := kept + i; at < len(known) && known[at].Hash == fresh[i].Hash.String() { // it is only being read again
+			notBefore = time.Time{}
 		}
-		if len(fresh) > 0 {
-			fresh[len(fresh)-1].parentTree = c.TreeHash
-		}
-		if kept = length[c.Hash]; kept > 0 {
-			break
-		}
-		if err := r.retain(c); err != nil {
-			return nil, 0, err
-		}
-		fresh = append(fresh, newCommit{Commit: c})
+		commits = append(commits, fresh[i].finish(notBefore))
 	}
-	slices.Reverse(fresh)
-	return fresh, kept, nil
+	return commits, r.markReverts(commits, kept)
 }
-
-func (r *Repo) retain(c *object.Commit) error {
-	return r.objects.Retain(commitSize + len(c.Message) + len(c.Author.Name) + len(c.Author.Email) +
-		len(c.Committer.Name) + len(c.Committer.Email) + len(c.ParentHashes)*len(c.Hash))
-}
-
-// read finds what each new commit changed and merged.
-func (r *Repo) read(known []model.Commit, fresh []newCommit) error {
-	if err := r.objects.Retain(sizeOfHistory(known)); err != nil {
-		return err
-	}
-	if err := r.objects.Each(len(fresh), func(reader *objects.Reader, i int) error { return fresh[i].listFiles(reader) }); err != nil {
-		return err
-	}
-	if err := r.findSides(known, fresh); err != nil {
-		return err
-	}
-	if err := r.findChanges(known, fresh); err != nil {
-		return err
-	}
-	return r.objects.Each(len(fresh), func(reader *objects.Reader, i int) error { return fresh[i].describeSides(reader) })
-}
-
-func (c *newCommit) finish(lastPass time.Time) model.Commit {
-	made := c.Committer.When.UTC()
-	if made.Year() > 9999 { // a broken clock, which JSON could not hold
-		made = time.Unix(0, 0).UTC()
-	}
-	arrived := made
-	if lastPass.After(made) {
-		arrived = lastPass.UTC()
-	}
-	for i := range c.changes {
-		c.changes[i].Arrived = arrived
-	}
-	return model.Commit{
-		Hash:    c.Hash.String(),
-		Author:  author(c.Commit),
-		Message: model.Storable(c.Message),
-		Time:    made,
-		Merged:  c.merged,
-		Changes: c.changes,
-	}
-}
-
-func author(c *object.Commit) string { return model.Storable(c.Author.String()) }

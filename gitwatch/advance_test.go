@@ -123,7 +123,7 @@ func TestAdvanceStopsWhenCancelled(t *testing.T) {
 	defer repo.Close()
 	head := tip(t, repo)
 	cancel()
-	_, _, err = repo.Advance(ctx, nil, head, time.Time{})
+	_, _, err = repo.Advance(History{}, head, Period{})
 	wantError(t, err, context.Canceled.Error())
 }
 

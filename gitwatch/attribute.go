@@ -1,6 +1,7 @@
 package gitwatch
 
 import (
+	"context"
 	"path"
 	"regexp"
 	"slices"
@@ -13,7 +14,7 @@ import (
 // Attribute claims changes for the skills that their commits name, or that a rule
 // gives them to. It may be called again over the same commits: claims by rule are
 // made afresh, and no other is weakened.
-func Attribute(commits []model.Commit, rules []Rule, catalog []model.Skill) error {
+func Attribute(ctx context.Context, commits []model.Commit, rules []Rule, catalog []model.Skill) error {
 	a := attributor{catalog: map[string]bool{}, labels: make(map[string]label, len(commits))}
 	for _, skill := range catalog {
 		a.catalog[skill.Name] = true
@@ -28,6 +29,9 @@ func Attribute(commits []model.Commit, rules []Rule, catalog []model.Skill) erro
 	all := steps(commits)
 	written := a.removeLaterSkills(all)
 	for _, s := range all {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		for _, name := range written[s.commit] {
 			a.catalog[name] = true
 		}
@@ -69,9 +73,17 @@ func (l label) merge(other label) label {
 	case strength(other.by) > strength(l.by):
 		return other
 	case other.by == l.by && other.skill != l.skill:
-		l.skill = joinNames(l.skill, other.skill)
+		l.skill = joinSkills(splitNames(l.skill + "+" + other.skill))
 	}
 	return l
+}
+
+// maxSkills bounds the skills that share one change, since each change of a commit holds all their names.
+const maxSkills = 8
+
+func joinSkills(names []string) string {
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	return strings.Join(names[:min(len(names), maxSkills)], "+")
 }
 
 type attributor struct {
@@ -140,10 +152,10 @@ func (a *attributor) labelFor(s *step, hash, author, message string) label {
 
 func (a *attributor) label(author, message string) label {
 	if names := skillLines(message); len(names) > 0 {
-		return label{joinNames(names...), model.BySkillLine}
+		return label{joinSkills(names), model.BySkillLine}
 	}
 	if names := mentions(message, a.catalog); len(names) > 0 {
-		return label{joinNames(names...), model.ByMention}
+		return label{joinSkills(names), model.ByMention}
 	}
 	for _, rule := range a.rules {
 		if rule.fits(author, message) {

@@ -39,7 +39,7 @@ func TestForcePush(t *testing.T) {
 			equal(t, "kept commits", w.pass().kept, 1)
 			equal(t, "claim", w.pass().claims()["a.md"], tc.claim)
 			if tc.kept {
-				old.Commits, old.Subject = []string{r.Head()}, w.edits[0].Subject
+				old.Commits, old.Subject, old.Subjects = []string{r.Head()}, w.edits[0].Subject, w.edits[0].Subjects
 				equal(t, "edits", len(w.edits), 1)
 				equal(t, "edit", w.edits[0], old)
 			} else if len(w.edits) > 0 && (w.edits[0].ID == old.ID || !w.edits[0].Landed.Equal(r.Now)) {

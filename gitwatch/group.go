@@ -15,93 +15,95 @@ type Grouping struct {
 	DeployDelay time.Duration
 	// Unlabelled picks the changes with no skill that make edits all the same. Nil picks none.
 	Unlabelled func(*model.Change) bool
+	Proposals  []model.Proposal
+	// Stored holds the edits of earlier passes by ID, with their verdicts, and withdrawn ones too.
+	Stored map[string]model.Edit
 }
 
-// Group puts each skill's changes of one day in one edit, and returns all the
-// edits, oldest first and without verdicts. A change stays in the edit that it
-// has, so IDs outlive force-pushes and new settings; [Attribute] and [Repo.Match]
-// take it out when they give it to another skill.
+// Group gathers changes into edits, and returns all the edits, oldest first and without verdicts.
+// An edit is one skill's changes that landed on one day by one proposal, or else by one pull
+// request, or else in direct commits. It has a single day because a verdict compares the days
+// before that with the days after.
+//
+// A change stays in the edit that it has, so IDs outlive force-pushes and new settings.
+// It leaves if [Attribute] or [Repo.Match] gives it to another skill, or if it turns out to
+// have another source than the rest of an edit that has not been measured yet.
 func Group(commits []model.Commit, g Grouping) []model.Edit {
 	all := steps(commits)
-	g.assign(all)
-	var edits []model.Edit
-	index := map[string]int{}
+	members := g.members(all)
+	g.split(members)
+	g.assign(members)
+	edits, index := g.build(members)
 	for i := range all {
-		s := &all[i]
-		for _, undone := range s.allUndone() {
+		for _, undone := range all[i].allUndone() {
 			if undone.Edit != "" {
 				edits[index[undone.Edit]].Reverted = true
 			}
 		}
-		if s.Edit == "" {
-			continue
-		}
-		if _, ok := index[s.Edit]; !ok {
-			index[s.Edit] = len(edits)
-			edits = append(edits, g.newEdit(s))
-		}
-		g.extend(&edits[index[s.Edit]], s)
 	}
 	slices.SortStableFunc(edits, func(a, b model.Edit) int { return a.Landed.Compare(b.Landed) })
 	return edits
 }
 
-type skillDay struct {
-	skill string
-	day   model.Day
+// A member is a change that is in an edit, or should be.
+type member struct {
+	*step
+	source source
+	landed time.Time
+	key    editKey
 }
 
-// assign gives an edit to each change that should have one and does not.
-func (g Grouping) assign(all []step) {
-	editOf, taken := map[skillDay]string{}, map[string]bool{}
-	for _, s := range all {
-		if s.Edit != "" && !taken[s.Edit] {
-			key := g.skillDay(s.Change)
-			editOf[key], taken[s.Edit] = cmp.Or(editOf[key], s.Edit), true
+func (g Grouping) members(all []step) (members []member) {
+	sources := newSourceFinder(g.Proposals)
+	for i := range all {
+		s := &all[i]
+		if s.Edit != "" || s.Claim.Skill != "" || g.Unlabelled != nil && g.Unlabelled(s.Change) {
+			m := member{step: s, source: sources.find(s), landed: s.Arrived.Add(g.DeployDelay)}
+			m.key = editKey{s.Claim.Skill, model.DayOf(m.landed, cmp.Or(g.Zone, time.UTC)), m.source.name()}
+			members = append(members, m)
 		}
 	}
-	for _, s := range all {
-		if s.Edit != "" || s.Claim.Skill == "" && (g.Unlabelled == nil || !g.Unlabelled(s.Change)) {
-			continue
+	return members
+}
+
+// build makes the edits of members that all have one, and returns each one's index by ID.
+func (g Grouping) build(members []member) (edits []model.Edit, index map[string]int) {
+	index = map[string]int{}
+	for _, m := range members {
+		if _, ok := index[m.Edit]; !ok {
+			index[m.Edit] = len(edits)
+			edits = append(edits, model.Edit{
+				ID: m.Edit, Site: g.Site, Skill: m.Claim.Skill, Landed: m.landed, Subject: m.subject(),
+				PullRequest: m.source.pullRequest, Attribution: model.ByAllCommits,
+			})
 		}
-		key := g.skillDay(s.Change)
-		if editOf[key] == "" {
-			id := model.NewID(g.Site, key.skill, key.day.String())
-			for taken[id] { // a new zone or delay has moved that edit to another day
-				id = model.NewID(id)
-			}
-			editOf[key], taken[id] = id, true
-		}
-		s.Edit = editOf[key]
+		extend(&edits[index[m.Edit]], m)
+	}
+	return edits, index
+}
+
+func extend(e *model.Edit, m member) {
+	if n := len(e.Commits); n == 0 || e.Commits[n-1] != m.commit.Hash {
+		e.Commits, e.Subjects = append(e.Commits, m.commit.Hash), append(e.Subjects, m.subject())
+	}
+	if m.landed.Before(e.Landed) {
+		e.Landed = m.landed
+	}
+	if strength(m.Claim.By) > strength(e.Attribution) {
+		e.Attribution = m.Claim.By
+	}
+	if m.source.pullRequest != e.PullRequest { // naming one of several would name the wrong one
+		e.PullRequest = 0
+	}
+	if e.Proposal == "" || e.Thread == "" && m.Claim.Thread != "" {
+		e.Proposal, e.Thread = m.source.proposal, m.Claim.Thread
 	}
 }
 
-func (g Grouping) landed(c *model.Change) time.Time { return c.Arrived.Add(g.DeployDelay) }
-
-func (g Grouping) skillDay(c *model.Change) skillDay {
-	return skillDay{c.Claim.Skill, model.DayOf(g.landed(c), cmp.Or(g.Zone, time.UTC))}
-}
-
-func (g Grouping) newEdit(first *step) model.Edit {
-	message := first.commit.Message
-	if len(first.sides) > 0 { // a merge's own subject seldom says what changed
-		message = first.sides[0].Message
+func (s *step) subject() string {
+	message := s.commit.Message
+	if len(s.sides) > 0 { // a merge's own subject seldom says what changed
+		message = s.sides[0].Message
 	}
-	return model.Edit{
-		ID: first.Edit, Site: g.Site, Skill: first.Claim.Skill, Landed: g.landed(first.Change),
-		Subject: model.OneLine(model.Subject(message)), Attribution: model.ByAllCommits,
-	}
-}
-
-func (g Grouping) extend(e *model.Edit, s *step) {
-	if n := len(e.Commits); n == 0 || e.Commits[n-1] != s.commit.Hash {
-		e.Commits = append(e.Commits, s.commit.Hash)
-	}
-	if landed := g.landed(s.Change); landed.Before(e.Landed) {
-		e.Landed = landed
-	}
-	if strength(s.Claim.By) > strength(e.Attribution) {
-		e.Attribution = s.Claim.By
-	}
-	e.Thread = cmp.Or(e.Thread, s.Claim.Thread)
+	return model.OneLine(model.Subject(message))
 }

@@ -1,6 +1,7 @@
 package gitwatch
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -17,14 +18,14 @@ func TestOneEditForEachSkillAndDay(t *testing.T) {
 	next := r.Days(1).Commit("Again\n\nSkill: titles", files{"a.md": page("A3", "alpha")})
 	r.Commit("By hand", files{"b.md": page("B3", "beta")})
 
-	edit := func(skill, day, subject string, landed time.Time, commits ...string) model.Edit {
+	edit := func(skill, day, subjects string, landed time.Time, commits ...string) model.Edit {
 		return model.Edit{
 			ID: model.NewID("docs", skill, day), Site: "docs", Skill: skill, Commits: commits,
-			Landed: landed, Subject: subject, Attribution: model.BySkillLine,
+			Landed: landed, Subject: strings.Split(subjects, ", ")[0], Subjects: strings.Split(subjects, ", "), Attribution: model.BySkillLine,
 		}
 	}
 	equal(t, "edits", w.pass().edits, []model.Edit{
-		edit("titles", "2026-01-02", "Retitle A", morning, first, second),
+		edit("titles", "2026-01-02", "Retitle A, Retitle B", morning, first, second),
 		edit("links", "2026-01-02", "Links", morning.Add(time.Hour), other),
 		edit("titles", "2026-01-03", "Again", r.Now, next),
 	})

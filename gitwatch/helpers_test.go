@@ -89,14 +89,15 @@ type watcher struct {
 	grouping  Grouping
 	lastPass  time.Time
 
-	commits []model.Commit
-	kept    int
-	landed  []bool // by proposal
-	edits   []model.Edit
+	commits  []model.Commit
+	removals []model.Removal
+	kept     int
+	landed   []bool // by proposal
+	edits    []model.Edit
 }
 
 func watch(t *testing.T, r *gittest.Repo) *watcher {
-	return &watcher{t: t, repo: r, grouping: Grouping{Site: "docs", Zone: time.UTC}}
+	return &watcher{t: t, repo: r, grouping: Grouping{Site: "docs", Zone: time.UTC, Stored: map[string]model.Edit{}}}
 }
 
 func (w *watcher) pass() *watcher {
@@ -107,15 +108,38 @@ func (w *watcher) pass() *watcher {
 	check(w.t, json.Unmarshal(stored, &known))
 
 	repo := open(w.t, Settings{Repo: w.repo.Dir})
-	w.commits, w.kept, err = repo.Advance(w.t.Context(), known, tip(w.t, repo), w.lastPass)
+	history, kept, err := repo.Advance(History{known, w.removals}, tip(w.t, repo), Period{w.lastPass, w.repo.Now})
 	check(w.t, err)
+	w.commits, w.removals, w.kept = history.Commits, history.Removals, kept
 	w.landed = nil
 	for _, p := range w.proposals {
 		check(w.t, repo.Match(w.commits, p))
 		w.landed = append(w.landed, slices.ContainsFunc(steps(w.commits), func(s step) bool { return s.Claim.Holds(p.ID) }))
 	}
-	check(w.t, Attribute(w.commits, w.rules, w.catalog))
+	check(w.t, Attribute(w.t.Context(), w.commits, w.rules, w.catalog))
+	w.grouping.Proposals = w.proposals
 	w.edits = Group(w.commits, w.grouping)
+	for _, e := range w.edits {
+		e.Verdict = w.grouping.Stored[e.ID].Verdict
+		w.grouping.Stored[e.ID] = e
+	}
+	return w
+}
+
+// passOn makes a pass some days after the last one.
+func (w *watcher) passOn(days int) *watcher {
+	w.t.Helper()
+	w.repo.Days(days)
+	w.pass().lastPass = w.repo.Now
+	return w
+}
+
+// measure gives every edit a final verdict.
+func (w *watcher) measure() *watcher {
+	for _, e := range w.edits {
+		e.Outcome = model.Improved
+		w.grouping.Stored[e.ID] = e
+	}
 	return w
 }
 

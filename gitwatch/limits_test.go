@@ -10,7 +10,6 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
-	"time"
 
 	"afterword/gitwatch/internal/objects"
 	"afterword/internal/model"
@@ -38,7 +37,7 @@ func TestOversizedHistoriesAreRefused(t *testing.T) {
 			r := site(t)
 			build(r)
 			repo := open(t, Settings{Repo: r.Dir})
-			_, _, err := repo.Advance(t.Context(), nil, tip(t, repo), time.Time{})
+			_, _, err := repo.Advance(History{}, tip(t, repo), Period{})
 			if wantError(t, err, want); !errors.Is(repo.Err(), objects.ErrOverBudget) {
 				t.Errorf("Err() = %v", repo.Err())
 			}

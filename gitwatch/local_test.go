@@ -15,9 +15,9 @@ import (
 
 func readAll(t testing.TB, repo *Repo) []model.Commit {
 	t.Helper()
-	commits, _, err := repo.Advance(t.Context(), nil, tip(t, repo), time.Time{})
+	history, _, err := repo.Advance(History{}, tip(t, repo), Period{})
 	check(t, err)
-	return commits
+	return history.Commits
 }
 
 // edited returns a site with a few commits, enough for git to store deltas.
@@ -135,7 +135,7 @@ func TestMissingOrDamagedObjectsAreErrors(t *testing.T) {
 		repo := open(t, Settings{Repo: r.Dir})
 		head, err := repo.Head(farFuture, "")
 		if err == nil {
-			_, _, err = repo.Advance(t.Context(), nil, head, time.Time{})
+			_, _, err = repo.Advance(History{}, head, Period{})
 		}
 		return err
 	}

@@ -97,8 +97,8 @@ func TestMatchThroughEachWayOfLanding(t *testing.T) {
 
 			land(r.Days(1))
 			equal(t, "edits", w.pass().edits, []model.Edit{{
-				ID: model.NewID("docs", "tips", "2026-01-04"), Site: "docs", Skill: "tips", Commits: []string{r.Head()},
-				Landed: r.Now, Subject: w.edits[0].Subject, Attribution: model.ByProposal, Thread: "thread-tips",
+				ID: model.NewID("docs", "tips", "2026-01-04", "proposal "+p.ID), Site: "docs", Skill: "tips", Commits: []string{r.Head()},
+				Landed: r.Now, Subject: w.edits[0].Subject, Subjects: []string{w.edits[0].Subject}, Proposal: p.ID, Attribution: model.ByProposal, Thread: "thread-tips",
 			}})
 			before := w.commits
 			equal(t, "commits after another pass", w.pass().commits, before)

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -55,13 +54,13 @@ func TestRealListingAgreesWithGit(t *testing.T) {
 func TestRealReadInStepsAgreesWithAColdOne(t *testing.T) {
 	s, _ := realRepo(t)
 	cold := readAll(t, open(t, s))
-	var known []model.Commit
+	var known History
 	for part := 1; part <= 20; part++ {
 		var err error
-		known, _, err = open(t, s).Advance(t.Context(), known, cold[max(0, len(cold)*part/20-1)].Hash, time.Time{})
+		known, _, err = open(t, s).Advance(known, cold[max(0, len(cold)*part/20-1)].Hash, Period{})
 		check(t, err)
 	}
-	equal(t, "commits", known, cold)
+	equal(t, "commits", known.Commits, cold)
 	var moves, reverts int
 	for _, s := range steps(cold) {
 		moves, reverts = moves+min(len(s.OldPath), 1), reverts+min(len(s.Reverts), 1)
@@ -181,13 +180,13 @@ func BenchmarkReal(b *testing.B) {
 	b.Run("known", func(b *testing.B) {
 		commits := readAll(b, open(b, s))
 		opened(b, "ten-new", func(b *testing.B, repo *Repo) {
-			_, _, err := repo.Advance(b.Context(), commits[:max(0, len(commits)-10)], head, time.Time{})
+			_, _, err := repo.Advance(History{Commits: commits[:max(0, len(commits)-10)]}, head, Period{})
 			check(b, err)
 		})
 		b.Run("attribute-and-group", func(b *testing.B) {
 			rules := []Rule{{Author: "mintlify[bot]", Skill: "bot"}, {Message: "Generated-By: ", Skill: "agent"}}
 			for b.Loop() {
-				check(b, Attribute(commits, rules, []model.Skill{{Name: "titles"}}))
+				check(b, Attribute(b.Context(), commits, rules, []model.Skill{{Name: "titles"}}))
 				Group(commits, Grouping{Unlabelled: func(c *model.Change) bool { return c.Diff.Material }})
 			}
 		})

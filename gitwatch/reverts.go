@@ -1,7 +1,6 @@
 package gitwatch
 
 import (
-	"context"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,11 +19,11 @@ var (
 )
 
 // markReverts sets Reverts in the changes of commits[from:].
-func markReverts(ctx context.Context, commits []model.Commit, from int) error {
+func (r *Repo) markReverts(commits []model.Commit, from int) error {
 	var commit *model.Commit
 	var own revertTargets
 	for _, s := range steps(commits)[countChanges(commits[:from]):] {
-		if err := ctx.Err(); err != nil {
+		if err := r.Err(); err != nil {
 			return err
 		}
 		if s.commit != commit {

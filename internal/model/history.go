@@ -15,6 +15,7 @@ type Commit struct {
 	Time    time.Time // the committer's
 	Merged  []MergedCommit
 	Changes []Change // against the first parent
+	ReadBy  int      // the version of the code that derived all this from git
 }
 
 // Hashes returns the commit's own hash, then those of the commits that it merged.

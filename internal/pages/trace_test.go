@@ -37,9 +37,9 @@ func read(t *testing.T, dir string, s pages.Settings) (pages.Layout, []model.Com
 	must(t, err)
 	layout, err := pages.Detect(tree, s)
 	must(t, err)
-	commits, _, err := repo.Advance(t.Context(), nil, head, time.Time{})
+	history, _, err := repo.Advance(gitwatch.History{}, head, gitwatch.Period{})
 	must(t, err)
-	return layout, commits
+	return layout, history.Commits
 }
 
 func must(t *testing.T, err error) {

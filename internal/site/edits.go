@@ -26,7 +26,14 @@ func (u *Update) regroup(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	grouping := gitwatch.Grouping{Site: u.Name, Zone: u.Zone, DeployDelay: u.settings.DeployDelay}
+	stored := slices.Concat(u.Edits, withdrawn)
+	grouping := gitwatch.Grouping{
+		Site: u.Name, Zone: u.Zone, DeployDelay: u.settings.DeployDelay,
+		Proposals: u.history.proposals, Stored: make(map[string]model.Edit, len(stored)),
+	}
+	for _, e := range stored {
+		grouping.Stored[e.ID] = e.Edit
+	}
 	if days := unlabelledDays(u.settings, u.opts); days != nil {
 		grouping.Unlabelled = func(c *model.Change) bool { return material[c] && days.Contains(u.landingDay(c.Arrived)) }
 	}
@@ -34,7 +41,7 @@ func (u *Update) regroup(ctx context.Context) error {
 	u.noteOwners()
 	u.noteProposals(live)
 	u.hintAtLabels(material, live)
-	u.reconcile(live, slices.Concat(u.Edits, withdrawn))
+	u.reconcile(live, stored)
 	return nil
 }
 
@@ -72,7 +79,9 @@ func (u *Update) noteOwners() {
 		if slices.Equal(owners(c), stored) {
 			continue
 		}
-		u.changes.History.Revised = append(u.changes.History.Revised, i)
+		if i < u.history.kept { // the others are written anyway
+			u.changes.History.Revised = append(u.changes.History.Revised, i)
+		}
 		for j, was := range stored {
 			u.inputs.added = append(u.inputs.added, u.landingDay(c.Changes[j].Arrived))
 			u.inputs.shrunk[was.edit] = u.inputs.shrunk[was.edit] || was.edit != c.Changes[j].Edit

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -16,8 +17,8 @@ import (
 )
 
 const (
-	// erasedMemory bounds what is kept of a branch that is force-pushed every day.
-	erasedMemory = 365 * 24 * time.Hour
+	// removalMemory bounds what is kept of a branch that is force-pushed every day.
+	removalMemory = 365 * 24 * time.Hour
 	// longUnpushed is longer than a finished commit usually waits for its push.
 	longUnpushed = 14 * 24 * time.Hour
 )
@@ -26,6 +27,7 @@ const (
 type look struct {
 	origin, following, head string    // see store.Progress
 	last                    time.Time // up to when earlier passes saw this branch; zero if none did
+	known                   time.Time // and up to when this one does
 	isNew                   bool      // the branch, the proposals or the settings are not as last time
 }
 
@@ -38,6 +40,9 @@ func (st State) lookAt(ctx context.Context, q store.Queries, repo *gitwatch.Repo
 	if l.origin == stored.Origin && !st.LastPass.After(st.Now) {
 		l.last, lastHead = stored.Known, stored.Head
 	}
+	if l.known = repo.KnownUntil(st.Now); l.last.After(l.known) { // a failed fetch has erased the record of an earlier one
+		l.known = l.last
+	}
 	if l.head, err = repo.Head(st.Now, lastHead); err != nil {
 		return l, err
 	}
@@ -49,7 +54,7 @@ func (st State) lookAt(ctx context.Context, q store.Queries, repo *gitwatch.Repo
 // A historyChange is how the history in hand differs from the stored one.
 type historyChange struct {
 	kept      int       // commits that both have
-	owners    [][]owner // of the kept commits' changes, as stored
+	owners    [][]owner // of each commit's changes, as stored or inherited
 	proposals []model.Proposal
 }
 
@@ -73,10 +78,7 @@ func (u *Update) FollowHistory(ctx context.Context, repo *gitwatch.Repo) error {
 	if err != nil {
 		return err
 	}
-	if l.last.IsZero() {
-		u.Progress.Erased = nil // it was erased from another branch
-	}
-	u.Progress.Known = repo.KnownUntil(u.Now)
+	u.Progress.Known = l.known
 	if l.isNew {
 		u.Progress.Origin, u.Progress.Following, u.Progress.Head, u.CommitURL = l.origin, l.following, l.head, repo.CommitURL()
 		if err := u.readHistory(ctx, repo, l.last); err != nil {
@@ -93,17 +95,19 @@ func (u *Update) readHistory(ctx context.Context, repo *gitwatch.Repo, lastLook 
 		return err
 	}
 	if u.Progress.Layout, err = pages.Detect(tree, u.settings.Pages); err != nil {
-		return err
+		return cmp.Or(repo.Err(), err)
 	}
 	u.Warnings = append(u.Warnings, u.Progress.Layout.Warnings...)
-	if err := u.readCommits(ctx, repo, lastLook); err != nil {
+	if err := u.readCommits(repo, lastLook); err != nil {
 		return err
 	}
-	u.readCatalog(ctx, tree, repo.WorkTree())
+	if err := u.readCatalog(ctx, tree, repo); err != nil {
+		return err
+	}
 	if err := u.seekProposals(ctx, repo, lastLook); err != nil {
 		return err
 	}
-	if err := gitwatch.Attribute(u.Commits, u.settings.Attribute, u.Catalog); err != nil {
+	if err := gitwatch.Attribute(ctx, u.Commits, u.settings.Attribute, u.Catalog); err != nil {
 		return err
 	}
 	u.Progress.Oldest = u.oldestEdit()
@@ -111,30 +115,27 @@ func (u *Update) readHistory(ctx context.Context, repo *gitwatch.Repo, lastLook 
 }
 
 // readCommits brings the stored history up to the head, and remembers what a force-push erased.
-func (u *Update) readCommits(ctx context.Context, repo *gitwatch.Repo, lastLook time.Time) error {
-	known := u.Commits
-	commits, kept, err := repo.Advance(ctx, known, u.Progress.Head, lastLook)
+func (u *Update) readCommits(repo *gitwatch.Repo, lastLook time.Time) error {
+	recent := slices.DeleteFunc(slices.Clone(u.Progress.Removals), func(r model.Removal) bool { return u.Now.Sub(r.Noticed) > removalMemory })
+	known := gitwatch.History{Commits: u.Commits, Removals: recent}
+	history, kept, err := repo.Advance(known, u.Progress.Head, gitwatch.Period{From: lastLook, Until: u.Progress.Known})
 	if err != nil {
 		return err
 	}
-	u.Commits, u.history = commits, &historyChange{kept: kept}
-	for _, c := range commits[:kept] {
+	u.Commits, u.Progress.Removals, u.history = history.Commits, history.Removals, &historyChange{kept: kept}
+	for _, c := range u.Commits {
 		u.history.owners = append(u.history.owners, owners(c))
 	}
-	u.noteRewrite(known[kept:], commits[kept:])
-	u.warnIfRedated(commits[kept:])
-	if kept < len(known) && !lastLook.IsZero() {
-		recent := slices.DeleteFunc(u.Progress.Erased, func(c model.Commit) bool { return u.Now.Sub(c.Time) > erasedMemory })
-		u.Progress.Erased = slices.Concat(recent, gitwatch.Erased(known, commits, kept, lastLook))
-	}
+	u.noteRewrite(known, history, kept)
+	u.warnIfRedated(u.Commits[kept:], lastLook)
 	return nil
 }
 
 // warnIfRedated speaks up where a commit is dated long after it was made. That is right for a late
 // push, but looks the same as a copy of the repository that was behind without showing it.
-func (u *Update) warnIfRedated(fresh []model.Commit) {
+func (u *Update) warnIfRedated(fresh []model.Commit, lastLook time.Time) {
 	for _, c := range fresh {
-		if len(c.Changes) > 0 && c.Changes[0].Arrived.Sub(c.Time) > longUnpushed {
+		if len(c.Changes) > 0 && c.Changes[0].Arrived.Equal(lastLook) && lastLook.Sub(c.Time) > longUnpushed {
 			u.Warnings = append(u.Warnings, fmt.Sprintf("commit %s was made on %s but counts from %s, when a pass last looked and did not find it. "+
 				"If readers had it sooner, its verdict is misdated: check it with a backfill into a new --db", model.ShortHash(c.Hash), u.Day(c.Time), u.Day(c.Changes[0].Arrived)))
 			return
@@ -143,12 +144,16 @@ func (u *Update) warnIfRedated(fresh []model.Commit) {
 }
 
 // readCatalog puts the skills that the site has now ahead of those that it once had.
-func (u *Update) readCatalog(ctx context.Context, tree fs.FS, workTree string) {
-	u.changes.Skills, u.CatalogWarnings = skills.Load(ctx, u.settings.SkillSources(tree, workTree))
+func (u *Update) readCatalog(ctx context.Context, tree fs.FS, repo *gitwatch.Repo) (err error) {
+	u.changes.Skills, u.CatalogWarnings, err = skills.Load(ctx, u.settings.SkillSources(tree, repo.WorkTree()))
+	if err := cmp.Or(repo.Err(), err); err != nil { // a tree that has stopped looks like one without skills
+		return err
+	}
 	gone := slices.DeleteFunc(u.Catalog, func(old model.Skill) bool {
 		return slices.ContainsFunc(u.changes.Skills, func(s model.Skill) bool { return s.Name == old.Name })
 	})
 	u.Catalog = slices.Concat(u.changes.Skills, gone)
+	return nil
 }
 
 // unlabelledDays returns the days on which changes with no skill become edits, or nil for none.

@@ -3,6 +3,7 @@ package site
 import (
 	"slices"
 
+	"afterword/gitwatch"
 	"afterword/internal/model"
 	"afterword/internal/store"
 )
@@ -29,19 +30,25 @@ func (u *Update) noteTraffic(stored model.Traffic, changed []model.TrafficDay) {
 	}
 }
 
-// noteRewrite finds the changes that only one of two runs of commits has. A rebase makes none.
-func (u *Update) noteRewrite(gone, fresh []model.Commit) {
+// noteRewrite finds the changes that readers saw by only one of two histories, which share their
+// first kept commits. A rebase makes none. Nor does a rewind, since what it removes had been published.
+func (u *Update) noteRewrite(before, after gitwatch.History, kept int) {
 	type key struct {
 		day    model.Day
 		digest string
 	}
 	balance := map[key]int{}
-	for sign, commits := range map[int][]model.Commit{-1: gone, +1: fresh} {
-		for _, c := range commits {
+	for sign, history := range map[int]gitwatch.History{-1: before, +1: after} {
+		for _, c := range history.Commits[kept:] {
 			for _, change := range c.Changes {
 				day := u.landingDay(change.Arrived)
 				balance[key{day, change.Digest}] += sign
 				u.inputs.added = append(u.inputs.added, day)
+			}
+		}
+		for _, r := range history.Removals {
+			if r.Missing() {
+				balance[key{u.landingDay(r.Change.Arrived), r.Change.Digest}] += sign
 			}
 		}
 	}

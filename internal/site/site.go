@@ -9,6 +9,7 @@ import (
 	"context"
 	"time"
 
+	"afterword/gitwatch"
 	"afterword/internal/judge"
 	"afterword/internal/model"
 	"afterword/internal/pages"
@@ -58,7 +59,7 @@ func (st State) Load(ctx context.Context, q store.Queries, days model.Days) (s *
 func (s *Site) trace() {
 	// Never nil, which would tell the judge that there is no repository.
 	s.Pages = append([]model.Page{}, s.Progress.Layout.Trace(s.Commits)...)
-	pages.Restore(s.Pages, s.Progress.Erased)
+	pages.Restore(s.Pages, gitwatch.Erased(s.Progress.Removals))
 }
 
 // Judge returns the site, ready to have edits judged.

@@ -100,7 +100,7 @@ func (st State) Unchanged(ctx context.Context, q store.Queries, repo *gitwatch.R
 		return store.Update{}, false, nil
 	}
 	look, err := st.lookAt(ctx, q, repo, settings, opts)
-	st.LastPass, p.Known = st.Now, repo.KnownUntil(st.Now)
+	st.LastPass, p.Known = st.Now, look.known
 	return store.Update{Site: st.Site, Progress: p}, err == nil && !look.isNew, err
 }
 
@@ -114,7 +114,9 @@ func (st State) settingsFingerprint(s config.Site) string {
 }
 
 // codeVersion covers the code that derives what is stored, so that a mend of it reaches old history.
-func codeVersion() string { return fingerprint(pages.Version, traffic.Version, judge.Method) }
+func codeVersion() string {
+	return fingerprint(gitwatch.Version, pages.Version, traffic.Version, judge.Method)
+}
 
 // fingerprint returns a short text that changes when one of the values does.
 func fingerprint(values ...any) string {

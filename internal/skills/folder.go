@@ -27,7 +27,7 @@ var errMissing = errors.New("no such folder or file; mend the site's skills sett
 
 // folder reads the skill that a folder is, or else all those in it.
 func (l *loader) folder(r root, dir string, depth int) {
-	entries, err := fs.ReadDir(r, dir)
+	entries, err := l.readDir(r, dir)
 	if err != nil { // most of the usual folders do not exist, and a link may lead to a file
 		return
 	}
@@ -55,7 +55,7 @@ func (l *loader) folder(r root, dir string, depth int) {
 
 // skill reads a skill's file and its interface file. What they leave out is taken from listed, an index's entry.
 func (l *loader) skill(r root, file string, listed model.Skill) {
-	content, err := r.read(file)
+	content, err := l.read(r, file)
 	if err != nil {
 		l.warn(r.show(file), err)
 		return
@@ -102,7 +102,7 @@ type presentation struct {
 func (l *loader) presentation(r root, dir string) presentation {
 	for _, name := range []string{"astracode.yaml", "openai.yaml"} {
 		file := path.Join(dir, "agents", name)
-		content, err := r.read(file)
+		content, err := l.read(r, file)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
@@ -125,15 +125,6 @@ func parsePresentation(content []byte) (presentation, error) {
 }
 
 func (r root) show(file string) string { return path.Join(r.name, file) }
-
-func (r root) read(file string) ([]byte, error) {
-	f, err := r.Open(file)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return readLimited(f)
-}
 
 func readLimited(r io.Reader) ([]byte, error) {
 	content, err := io.ReadAll(io.LimitReader(r, maxFile+1))

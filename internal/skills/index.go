@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path"
 	"strings"
 
@@ -42,7 +41,7 @@ func parseIndex(content []byte) ([]entry, error) {
 
 // index reads an index file. Unless it is expected to be one, it may be some other program's.
 func (l *loader) index(r root, file string, expected bool) {
-	content, err := r.read(file)
+	content, err := l.read(r, file)
 	var entries []entry
 	if err == nil {
 		entries, err = parseIndex(content)
@@ -51,27 +50,29 @@ func (l *loader) index(r root, file string, expected bool) {
 		l.warn(r.show(file), err)
 	}
 	for _, e := range entries {
+		if l.spend(1, 0) != nil {
+			return
+		}
 		if !l.named(r.show(file), e.Name) {
 			continue
 		}
-		if own := e.file(r, path.Dir(file)); own != "" {
+		if own := l.fileOf(e, r, path.Dir(file)); own != "" {
 			l.skill(r, own, e.skill())
 		}
 		l.add(e.skill())
 	}
 }
 
-// file returns the skill's own file, if that lies beside its index. The folders
+// fileOf returns the skill's own file, if that lies beside its index. The folders
 // of raw_url follow no rule, so each ending of its path is tried.
-func (e entry) file(r root, dir string) string {
+func (l *loader) fileOf(e entry, r root, dir string) string {
 	var names []string
-	for rest := e.RawURL; strings.Contains(rest, "/"); _, rest, _ = strings.Cut(rest, "/") {
-		if strings.Count(rest, "/") <= maxDepth+1 {
-			names = append(names, rest)
-		}
+	parts := strings.Split(e.RawURL, "/")
+	for i := max(0, len(parts)-maxDepth-2); i < len(parts)-1; i++ {
+		names = append(names, strings.Join(parts[i:], "/"))
 	}
 	for _, name := range append(names, e.Name+"/"+skillFile, e.Name+"/skill.md", "library/"+e.Name+".md") {
-		if _, err := fs.Stat(r, path.Join(dir, name)); err == nil {
+		if _, err := l.stat(r, path.Join(dir, name)); err == nil {
 			return path.Join(dir, name)
 		}
 	}

@@ -28,8 +28,8 @@ const (
 var client = &http.Client{CheckRedirect: redirect.Check}
 
 // remote reads an index at a URL, and its skills' own files for their modes.
-func (l *loader) remote(ctx context.Context, address string) {
-	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
+func (l *loader) remote(address string) {
+	ctx, cancel := context.WithTimeout(l.ctx, fetchTimeout)
 	defer cancel()
 	content, err := fetch(ctx, address)
 	var entries []entry

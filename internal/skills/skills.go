@@ -31,11 +31,14 @@ type Sources struct {
 var usual = []string{".agents/skills", ".claude/skills", ".astracode/skills", "skills"}
 
 // Load returns the catalog, sorted by name, and a warning for each file that is
-// broken. Of two skills with one name, the more local wins.
-func Load(ctx context.Context, s Sources) (catalog []model.Skill, warnings []string) {
-	l := &loader{skills: map[string]model.Skill{}}
+// broken. Of two skills with one name, the more local wins. It fails only if ctx
+// ends or a limit is passed, since part of a catalog would attribute commits wrongly.
+func Load(ctx context.Context, s Sources) (catalog []model.Skill, warnings []string, err error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	l := &loader{budget: budget{ctx: ctx, cancel: cancel}, skills: map[string]model.Skill{}}
 	for _, location := range s.Locations {
-		l.location(ctx, s, location)
+		l.location(s, location)
 	}
 	if len(s.Locations) == 0 {
 		for _, r := range append(s.repository(), folder(s.Home, "~")...) {
@@ -45,8 +48,11 @@ func Load(ctx context.Context, s Sources) (catalog []model.Skill, warnings []str
 			l.index(r, "index.json", false)
 		}
 	}
+	if err := context.Cause(ctx); err != nil {
+		return nil, nil, err
+	}
 	byName := func(a, b model.Skill) int { return strings.Compare(a.Name, b.Name) }
-	return slices.SortedFunc(maps.Values(l.skills), byName), l.warnings
+	return slices.SortedFunc(maps.Values(l.skills), byName), l.warnings, nil
 }
 
 // A root is a file system, with the name by which warnings call its top.
@@ -72,6 +78,7 @@ func (s Sources) repository() []root {
 
 // A loader gathers skills, the most local first.
 type loader struct {
+	budget
 	skills   map[string]model.Skill
 	warnings []string
 }
@@ -82,6 +89,9 @@ func (l *loader) add(s model.Skill) {
 	if _, taken := l.skills[s.Name]; !taken {
 		l.skills[s.Name] = s
 	}
+	if len(l.skills) > maxSkills {
+		l.refuse(maxSkills, "skills")
+	}
 }
 
 // tidy puts text on one line.
@@ -91,6 +101,9 @@ func tidy(text string) string {
 
 // warn says each thing once, although the checkout and the branch hold the same files.
 func (l *loader) warn(file string, err error) {
+	if len(l.warnings) == maxWarnings {
+		return
+	}
 	if warning := tidy(fmt.Sprintf("skills: %s: %v", file, err)); !slices.Contains(l.warnings, warning) {
 		l.warnings = append(l.warnings, warning)
 	}
@@ -98,9 +111,9 @@ func (l *loader) warn(file string, err error) {
 
 // location reads one entry of the `skills` setting. A relative path is sought
 // from the config file's folder, and in the repository.
-func (l *loader) location(ctx context.Context, s Sources, location string) {
+func (l *loader) location(s Sources, location string) {
 	if strings.HasPrefix(location, "http://") || strings.HasPrefix(location, "https://") {
-		l.remote(ctx, location)
+		l.remote(location)
 		return
 	}
 	local, shown := userpath.Resolve(s.Dir, location), filepath.ToSlash(filepath.Clean(location))
@@ -115,7 +128,7 @@ func (l *loader) location(ctx context.Context, s Sources, location string) {
 
 // path reads a folder or a file, and reports whether it exists.
 func (l *loader) path(r root, name string) bool {
-	info, err := fs.Stat(r, name)
+	info, err := l.stat(r, name)
 	switch {
 	case err != nil:
 		return false

@@ -33,7 +33,10 @@ func described(text string) string { return "---\ndescription: " + text + "\n---
 // expect loads a catalog, and wants each warning to hold the matching piece of text.
 func expect(t *testing.T, s Sources, want []model.Skill, wantWarnings ...string) {
 	t.Helper()
-	got, warnings := Load(t.Context(), s)
+	got, warnings, err := Load(t.Context(), s)
+	if err != nil {
+		t.Fatal(err)
+	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
@@ -157,7 +160,7 @@ func TestIndexAtAURL(t *testing.T) {
 
 	server.Close()
 	address := strings.Replace(server.URL, "://", "://me:hunter2@", 1) + "/hunter2/list.json?token=hunter2"
-	if _, warnings := Load(t.Context(), Sources{Locations: []string{address}}); len(warnings) != 1 || strings.Contains(warnings[0], "hunter2") {
+	if _, warnings, _ := Load(t.Context(), Sources{Locations: []string{address}}); len(warnings) != 1 || strings.Contains(warnings[0], "hunter2") {
 		t.Errorf("want one warning, without the secret: %q", warnings)
 	}
 }
@@ -196,7 +199,7 @@ func FuzzLoad(f *testing.F) {
 	f.Add(docsbookIndex, "---\nname: a\n---\n", "interface: {display_name: A}")
 	f.Fuzz(func(t *testing.T, index, skill, face string) {
 		tree := files{"skills/index.json": index, "skills/a/SKILL.md": skill, "skills/a/agents/openai.yaml": face}.FS()
-		catalog, _ := Load(t.Context(), Sources{Tree: tree})
+		catalog, _, _ := Load(t.Context(), Sources{Tree: tree})
 		for _, s := range catalog {
 			if all := s.Name + s.DisplayName + s.Description + s.DescriptionRU + s.Mode; s.Name == "" || all != model.OneLine(model.Storable(all)) {
 				t.Errorf("unfit to store or show: %+v", s)

@@ -17,10 +17,10 @@ type Progress struct {
 	Code       string // and of the versions of the code that derived what is stored
 	AllCommits bool   // the setting
 
-	Head   string
-	Known  time.Time      // up to when the repository has shown what was published
-	Erased []model.Commit // by force-pushes, after readers saw it
-	Oldest time.Time      // when the first change arrived that an edit can be made of
+	Head     string
+	Known    time.Time       // up to when the repository has shown what was published
+	Removals []model.Removal // by force-pushes
+	Oldest   time.Time       // when the first change arrived that an edit can be made of
 
 	Layout  pages.Layout
 	Fit     pages.Fit
@@ -52,28 +52,29 @@ func (q Queries) Progress(ctx context.Context, site string) (Progress, error) {
 // write them. They are only derived, and are made again when those packages' versions change.
 type progressRecord struct {
 	header
-	Origin      string         `json:"origin"`
-	Following   string         `json:"following"`
-	Settings    string         `json:"settings"`
-	Code        string         `json:"code"`
-	AllCommits  bool           `json:"all_commits,omitempty"`
-	Head        string         `json:"head"`
-	Known       time.Time      `json:"known,omitzero"`
-	Erased      []commitRecord `json:"erased,omitempty"`
-	Oldest      time.Time      `json:"oldest,omitzero"`
-	Layout      pages.Layout   `json:"layout"`
-	Fit         pages.Fit      `json:"fit"`
-	Traffic     traffic.State  `json:"traffic"`
-	Counted     daysRecord     `json:"counted,omitzero"`
-	Rules       rulesRecord    `json:"rules"`
-	HistoryEnds model.Day      `json:"history_ends,omitzero"`
+	Origin      string          `json:"origin"`
+	Following   string          `json:"following"`
+	Settings    string          `json:"settings"`
+	Code        string          `json:"code"`
+	AllCommits  bool            `json:"all_commits,omitempty"`
+	Head        string          `json:"head"`
+	Known       time.Time       `json:"known,omitzero"`
+	Erased      []commitRecord  `json:"erased,omitempty"` // format 1's removals
+	Removals    []removalRecord `json:"removals,omitempty"`
+	Oldest      time.Time       `json:"oldest,omitzero"`
+	Layout      pages.Layout    `json:"layout"`
+	Fit         pages.Fit       `json:"fit"`
+	Traffic     traffic.State   `json:"traffic"`
+	Counted     daysRecord      `json:"counted,omitzero"`
+	Rules       rulesRecord     `json:"rules"`
+	HistoryEnds model.Day       `json:"history_ends,omitzero"`
 }
 
 func newProgressRecord(p Progress) progressRecord {
 	r := p.Rules
 	return progressRecord{
 		header: current, Origin: p.Origin, Following: p.Following, Settings: p.Settings, Code: p.Code, AllCommits: p.AllCommits,
-		Head: p.Head, Known: p.Known, Erased: convert(p.Erased, newCommitRecord), Oldest: p.Oldest,
+		Head: p.Head, Known: p.Known, Removals: convert(p.Removals, newRemovalRecord), Oldest: p.Oldest,
 		Layout: p.Layout, Fit: p.Fit, Traffic: p.Traffic, Counted: daysRecord(p.Counted), HistoryEnds: p.HistoryEnds,
 		Rules: rulesRecord{r.DeployDelay, r.Settle, r.MaxMargin, r.MinVisits, rateRecord(r.Rate)},
 	}
@@ -83,7 +84,7 @@ func (p progressRecord) value() Progress {
 	r := p.Rules
 	return Progress{
 		Origin: p.Origin, Following: p.Following, Settings: p.Settings, Code: p.Code, AllCommits: p.AllCommits,
-		Head: p.Head, Known: p.Known, Erased: convert(p.Erased, commitRecord.value), Oldest: p.Oldest,
+		Head: p.Head, Known: p.Known, Removals: append(format1Removals(p.Erased), convert(p.Removals, removalRecord.value)...), Oldest: p.Oldest,
 		Layout: p.Layout, Fit: p.Fit, Traffic: p.Traffic, Counted: model.Days(p.Counted), HistoryEnds: p.HistoryEnds,
 		Rules: Rules{r.DeployDelay, r.Settle, r.MaxMargin, r.MinVisits, model.Rate(r.Rate)},
 	}

@@ -14,11 +14,12 @@ type commitRecord struct {
 	Time    time.Time      `json:"time"`
 	Merged  []mergedRecord `json:"merged,omitempty"`
 	Changes []changeRecord `json:"changes,omitempty"`
+	ReadBy  int            `json:"read_by"`
 }
 
 func newCommitRecord(c model.Commit) commitRecord {
 	return commitRecord{
-		header: current, Hash: c.Hash, Author: c.Author, Message: c.Message, Time: c.Time,
+		header: current, Hash: c.Hash, Author: c.Author, Message: c.Message, Time: c.Time, ReadBy: c.ReadBy,
 		Merged:  convert(c.Merged, func(m model.MergedCommit) mergedRecord { return mergedRecord(m) }),
 		Changes: convert(c.Changes, newChangeRecord),
 	}
@@ -26,7 +27,7 @@ func newCommitRecord(c model.Commit) commitRecord {
 
 func (r commitRecord) value() model.Commit {
 	return model.Commit{
-		Hash: r.Hash, Author: r.Author, Message: r.Message, Time: r.Time,
+		Hash: r.Hash, Author: r.Author, Message: r.Message, Time: r.Time, ReadBy: r.ReadBy,
 		Merged:  convert(r.Merged, func(m mergedRecord) model.MergedCommit { return model.MergedCommit(m) }),
 		Changes: convert(r.Changes, changeRecord.value),
 	}

@@ -68,6 +68,22 @@ func TestRecordsKeepEveryField(t *testing.T) {
 	roundTrip(t, newNewsRecord)
 }
 
+func TestRemovalsAreKeptAndReadFromFormat1(t *testing.T) {
+	want := full[model.Removal]()
+	if diff := cmp.Diff(want, newRemovalRecord(want).value()); diff != "" {
+		t.Error(diff)
+	}
+	var p Progress
+	err := scan[progressRecord](&p).Scan(`{"erased": [{"hash": "abc", "time": "2026-04-06T00:00:00Z", "changes": [
+		{"path": "a.md", "arrived": "2026-04-01T00:00:00Z", "diff": {"material": true}},
+		{"path": "a.md", "arrived": "2026-04-06T00:00:00Z", "diff": {"material": true}, "reverts": "abc"}]}]}`)
+	pushed := time.Date(2026, time.April, 6, 0, 0, 0, 0, time.UTC)
+	change := model.Change{Path: "a.md", Arrived: pushed.AddDate(0, 0, -5), Diff: model.Diff{Material: true}}
+	if diff := cmp.Diff([]model.Removal{{Commit: "abc", Change: change, LastSeen: pushed, Noticed: pushed, Undone: true}}, p.Removals); err != nil || diff != "" {
+		t.Error(err, diff)
+	}
+}
+
 func TestNewerFormsAreRefused(t *testing.T) {
 	for _, err := range []error{scan[editRecord](new(model.Edit)).Scan(`{"v": 99}`), knownEncoding{}.Scan(int64(99))} {
 		if err == nil || !strings.Contains(err.Error(), "upgrade afterword") {

@@ -1,0 +1,50 @@
+package gitwatch
+
+import (
+	"slices"
+	"strings"
+
+	"afterword/internal/model"
+)
+
+// Version is the version of the code that reads commits, here and in package document. Raise it
+// with any change to what is derived from a commit, and the next pass reads stored history again.
+// Commits of format 1 have version 0.
+const Version = 1
+
+// upToDate returns the commits before the first that older code read.
+func upToDate(commits []model.Commit) []model.Commit {
+	if i := slices.IndexFunc(commits, func(c model.Commit) bool { return c.ReadBy < Version }); i >= 0 {
+		return commits[:i]
+	}
+	return commits
+}
+
+// evidence is the text of a commit that claims can have been read from, in lower case.
+type evidence struct{ messages, skillLines string }
+
+func newEvidence(c *model.Commit) evidence {
+	var messages, skillLines strings.Builder
+	messages.WriteString(strings.ToLower(c.Message))
+	for _, side := range c.Merged {
+		messages.WriteString("\n" + strings.ToLower(side.Message))
+	}
+	for line := range strings.Lines(messages.String()) {
+		if _, rest, ok := strings.Cut(line, "skill"); ok {
+			skillLines.WriteString(rest)
+		}
+	}
+	return evidence{messages.String(), skillLines.String()}
+}
+
+// reopen strips a claim that was read from the commit's own messages of its strength, so that
+// Attribute reads it afresh. Any other cannot be: a proposal's, a platform's, or one that
+// the change inherited from a commit which a force-push replaced.
+func (e evidence) reopen(claim model.Claim) model.Claim {
+	name, _, _ := strings.Cut(claim.Skill, "+")
+	if claim.By == model.BySkillLine && strings.Contains(e.skillLines, name) ||
+		claim.By == model.ByMention && (strings.Contains(e.messages, "/"+name) || strings.Contains(e.messages, "$"+name)) {
+		claim.By = ""
+	}
+	return claim
+}
