@@ -93,7 +93,7 @@ func (t *trial) spoiler(p *page) func(*event) bool {
 				return true
 			}
 		}
-		rival := t.skill != "" && e.Change.Claim.Skill != "" && e.Change.Claim.Skill != t.skill
+		rival := t.skill != "" && e.Change.Claim.Skill != "" && (e.Change.Claim.Skill != t.skill || e.day == t.landing) // or another edit of the same day
 		return e.breaks || t.undoes(p, e) || (rival && !own.material && e.Change.Diff.Words >= own.words)
 	}
 }
