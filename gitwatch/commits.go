@@ -64,6 +64,7 @@ func (r *Repo) read(known []model.Commit, fresh []newCommit) error {
 	if err := r.objects.Each(len(fresh), func(reader *objects.Reader, i int) error { return fresh[i].listFiles(reader) }); err != nil {
 		return err
 	}
+	r.rememberFiles(fresh)
 	if err := r.findSides(known, fresh); err != nil {
 		return err
 	}

@@ -24,6 +24,8 @@ type Repo struct {
 	branch  local.Branch
 	origin  string      // the URL it was cloned from, if any; may hold credentials
 	local   *local.Repo // nil for a mirror
+
+	listed map[string][]string // see rememberFiles
 }
 
 // Open opens the repository that s names. A URL is first fetched into the

@@ -16,7 +16,7 @@ func starlight(s *site) {
 }
 
 func mintlify(s *site) {
-	s.Exclude = ignoreGlobs(s.Dir, strings.Split(s.read(".mintignore"), "\n"))
+	s.ignore(s.Dir, s.read(".mintignore"))
 }
 
 func gitbook(s *site) {
@@ -25,16 +25,36 @@ func gitbook(s *site) {
 	}
 }
 
+// docsify reads window.$docsify. Its pages are hash routes, which Fit finds as a prefix that ends in "/#".
+func docsify(s *site) {
+	if s.marker == "" {
+		return
+	}
+	_, script, _ := strings.Cut(s.read(s.marker), "$docsify")
+	script, _, _ = strings.Cut(script, "</script>")
+	s.spend(parseSteps * len(script))
+	config := parseScript([]byte(script), jsToken)
+	if config.find("routerMode").text != "history" {
+		s.Base = hashPrefix
+	}
+	if dir := config.find("basePath").text; dir != "" && s.exists(dir) { // otherwise it is a URL
+		s.setRoot(dir)
+	}
+	if home := path.Clean(textOr(config.find("homepage"), "README.md")); home != "README.md" && s.exists(home) {
+		s.Rewrites = []Rewrite{{From: "^" + regexp.QuoteMeta(home) + "$", To: "README.md"}}
+		s.Exclude = []string{globIn(s.Root(), "README.md")}
+	}
+}
+
 func vitepress(s *site) {
-	const extensions = ".{js,ts,mjs,mts}"
-	config := s.config(s.first(".vitepress", "config"+extensions))
-	for _, name := range []string{"index", "shared"} {
-		config.items = append(config.items, s.config(s.first(".vitepress/config", name+extensions)).items...)
+	var config value
+	for _, name := range []string{".vitepress/config", ".vitepress/config/index", ".vitepress/config/shared"} {
+		config.items = append(config.items, s.config(s.first(withExtensions(name, scriptExtensions))).items...)
 	}
 	s.computed(config.find("srcDir"), "set pages.root")
 	s.computed(config.find("rewrites"), "set pages.root and pages.prefix")
 	s.setRoot(config.find("srcDir").text)
-	s.Exclude = globsIn(s.Root(), config.find("srcExclude").texts())
+	s.Exclude = s.globsIn(s.Root(), config.find("srcExclude").texts())
 	for _, rule := range config.find("rewrites").items {
 		if rule.key != "" && rule.text != "" {
 			s.Rewrites = append(s.Rewrites, rewriteOf(rule.key, rule.text))
@@ -57,12 +77,15 @@ func rewriteOf(from, to string) Rewrite {
 	return Rewrite{From: "^" + from + "$", To: to}
 }
 
-var sphinxMarkdown = regexp.MustCompile(`myst[_-]|recommonmark|m2r|mdinclude`)
+var (
+	sphinxMarkdown = regexp.MustCompile(`myst[_-]|recommonmark|m2r|mdinclude`)
+	sphinxIndexes  = slices.Concat(withExtensions("index", ".rst .md .txt"), withExtensions("contents", ".rst .md .txt"))
+)
 
 func sphinx(s *site) {
 	config := s.config(s.marker)
 	top := textOr(config.get("root_doc"), config.get("master_doc").text)
-	if s.marker != "" && top == "" && s.first(".", "{index,contents}.{rst,md,txt}") == "" {
+	if s.marker != "" && top == "" && s.first(sphinxIndexes) == "" {
 		s.Mounts = nil // some other program's conf.py
 		return
 	}
@@ -75,50 +98,5 @@ func sphinx(s *site) {
 	if sphinxMarkdown.MatchString(s.read(s.marker)) || s.exists("index.md") {
 		s.Extensions = append(s.Extensions, ".md")
 	}
-	s.Exclude = globsIn(s.Dir, config.get("exclude_patterns").texts())
-}
-
-func mkdocs(s *site) {
-	config := s.config(s.marker)
-	config.items = append(config.items, s.config(config.get("INHERIT").text).items...)
-	s.setRoot(config.get("docs_dir").text)
-	s.Base = asPrefix(config.get("site_url").text)
-	for _, key := range []string{"exclude_docs", "draft_docs"} {
-		s.Exclude = append(s.Exclude, ignoreGlobs(s.Root(), strings.Split(config.get(key).text, "\n"))...)
-	}
-	for _, dir := range config.get("markdown_extensions").find("base_path").texts() {
-		s.Snippets = append(s.Snippets, s.path(dir))
-	}
-	for plugin := range config.get("plugins").all() {
-		switch strings.TrimPrefix(plugin.key+plugin.text, "material/") {
-		case "i18n":
-			s.mkdocsLanguages(plugin)
-		case "blog":
-			s.mkdocsBlog(plugin)
-		}
-	}
-}
-
-// mkdocsLanguages reads the settings of mkdocs-static-i18n.
-func (s *site) mkdocsLanguages(plugin value) {
-	s.Suffixes = map[string]string{}
-	for _, language := range plugin.get("languages").items {
-		code := textOr(language.get("locale"), language.key)
-		s.Suffixes[code] = code
-		if language.get("default").text != "true" && code != plugin.get("default_language").text {
-			continue
-		}
-		s.Suffixes[code] = ""
-		if plugin.get("docs_structure").text == "folder" {
-			s.Mounts = append(s.Mounts, Mount{Dir: path.Join(s.Root(), code)})
-		}
-	}
-}
-
-// mkdocsBlog reads the settings of Material's blog.
-func (s *site) mkdocsBlog(plugin value) {
-	dir := textOr(plugin.get("blog_dir"), "blog")
-	format := strings.NewReplacer("{date}", ":year/:month/:day", "{slug}", ":slug").
-		Replace(textOr(plugin.get("post_url_format"), "{date}/{slug}"))
-	s.Patterns = append(s.Patterns, Pattern{Glob: globIn(dir, "posts/**"), Permalink: path.Join(dir, format)})
+	s.Exclude = s.globsIn(s.Dir, config.get("exclude_patterns").texts())
 }

@@ -1,15 +1,11 @@
 package pages
 
 import (
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
 )
-
-// Version is that of the code that derives a Layout and a Fit. Raise it with any mend that changes them, and the stored ones are made again.
-const Version = 1
 
 // The search for a site is bounded, since the tree may be a monorepo's.
 const (
@@ -24,97 +20,101 @@ var unsearched = []string{
 	"fixtures", "e2e", "__e2e__", "example", "examples", "samples", "template", "templates", "playground",
 }
 
-// Detect finds the site in a tree. Of several, it takes the one that the
-// settings point at, or else the one with the most pages.
-func Detect(tree fs.FS, s Settings) (Layout, error) {
-	if err := s.Validate(); err != nil {
-		return Layout{}, err
-	}
-	if _, err := fs.ReadDir(tree, s.root()); err != nil {
-		if s.Root == "" {
-			return Layout{}, fmt.Errorf("reading the repository's files: %w", err)
-		}
-		return Layout{}, fmt.Errorf("pages.root: the branch has no folder %q; name one from the top of the repository, "+
-			"or leave root out to use what is detected (%s)", s.Root, detect(tree, Settings{}))
-	}
-	return s.apply(detect(tree, s)), nil
+// usualRoots are where the pages of a site with no marker may be.
+var usualRoots = []string{"docs", "doc", "documentation", "content"}
+
+// A detector finds the site in the tree of one commit.
+type detector struct {
+	*budget
+	tree     fs.FS
+	settings Settings
+	lastRoot string // the root before this commit
+
+	folders  int      // how many it has opened
+	siteDirs []string // of every site that it has found
+	awaited  []string // missing paths, each of which might make a site of a marker that it has found
 }
 
-func detect(tree fs.FS, s Settings) Layout {
-	sites := findSites(tree, s)
-	if s.Root != "" {
-		sites = pointedAt(sites, s.root())
+// detect takes, of several sites, the one that the settings point at, or else the one with the most pages.
+func (d *detector) detect() *site {
+	sites := d.findSites()
+	if d.settings.Root != "" {
+		sites = pointedAt(sites, d.settings.root())
 	}
 	if len(sites) == 0 {
-		return unmarked(tree, s)
+		return d.unmarked()
 	}
 	if len(sites) == 1 {
 		return sites[0]
 	}
 	best, most := sites[0], -1
-	for _, l := range sites {
+	for _, s := range sites {
 		// Another site's folder may lie within this one's, as docs/ does under a Jekyll home page.
 		var nested []string
 		for _, other := range sites {
-			if other.Root() != l.Root() && holds(l.Root(), other.Root()) {
+			if other.Root() != s.Root() && holds(s.Root(), other.Root()) {
 				nested = append(nested, other.Root())
 			}
 		}
-		if n := countPages(tree, l, nested); n > most {
-			best, most = l, n
+		if n := d.countPages(s.Layout, nested); n > most {
+			best, most = s, n
 		}
 	}
 	return best
 }
 
 // findSites returns the sites whose markers are near the top of the tree, or on the way to the set root.
-func findSites(tree fs.FS, s Settings) []Layout {
-	var sites []Layout
-	walk(tree, ".", func(dir string, entries []fs.DirEntry) bool {
-		if l, ok := siteIn(tree, dir, entries, s.generator()); ok {
-			sites = append(sites, l)
+func (d *detector) findSites() []*site {
+	var sites []*site
+	d.walk(".", func(dir string, entries []fs.DirEntry) bool {
+		if s := d.siteIn(dir, entries); s != nil {
+			sites, d.siteDirs = append(sites, s), append(d.siteDirs, dir)
 		}
 		return len(sites) < maxSites
-	}, func(dir string) bool {
-		if s.Root != "" && holds(dir, s.root()) {
-			return true
-		}
-		return strings.Count(dir, "/") < maxDepth && !slices.Contains(unsearched, path.Base(dir)) && path.Base(dir)[0] != '.'
-	})
+	}, d.settings.searches)
 	return sites
 }
 
-func siteIn(tree fs.FS, dir string, entries []fs.DirEntry, only string) (Layout, bool) {
-	for _, g := range generators {
-		if only != "" && g.name != only {
-			continue
-		}
-		for _, marker := range g.markers {
-			i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return matches(marker, e.Name()) })
-			if i < 0 {
-				continue
-			}
-			if l := newSite(tree, g, dir, entries[i].Name()); hasContent(tree, l) {
-				return l, true
-			}
-		}
+// searches reports whether markers are sought in a folder.
+func (s Settings) searches(dir string) bool {
+	if dir == "." || s.Root != "" && holds(dir, s.root()) {
+		return true
 	}
-	return Layout{}, false
+	name := path.Base(dir)
+	return strings.Count(dir, "/") < maxDepth && !slices.Contains(unsearched, name) && name[0] != '.' && s.searches(path.Dir(dir))
 }
 
-func hasContent(tree fs.FS, l Layout) bool {
-	_, err := fs.Stat(tree, l.Root())
-	return len(l.Mounts) > 0 && err == nil
+// siteIn returns the site whose marker is among a folder's entries, or nil.
+func (d *detector) siteIn(dir string, entries []fs.DirEntry) *site {
+	var markers []string
+	for _, e := range entries {
+		if isMarker[e.Name()] {
+			markers = append(markers, e.Name())
+		}
+	}
+	for _, g := range generators {
+		for _, marker := range g.markers {
+			if only := d.settings.generator(); only != "" && g.name != only || !slices.Contains(markers, marker) {
+				continue
+			}
+			s := d.newSite(g, dir, marker)
+			if s.hasContent() {
+				return s
+			}
+			d.awaited = append(d.awaited, s.missing...)
+		}
+	}
+	return nil
 }
 
 // pointedAt keeps the sites that have root as their folder or a mount or, failing that, the nearest above it.
-func pointedAt(sites []Layout, root string) []Layout {
-	var exact, above []Layout
-	for _, l := range sites {
-		if l.Dir == root || slices.ContainsFunc(l.Mounts, func(m Mount) bool { return m.Dir == root }) {
-			exact = append(exact, l)
-		} else if holds(l.Dir, root) {
-			above = []Layout{l}
+func pointedAt(sites []*site, root string) []*site {
+	var exact, above []*site
+	for _, s := range sites {
+		if s.Dir == root || slices.ContainsFunc(s.Mounts, func(m Mount) bool { return m.Dir == root }) {
+			exact = append(exact, s)
+		} else if holds(s.Dir, root) {
+			above = []*site{s}
 		}
 	}
 	if len(exact) > 0 {
@@ -123,43 +123,45 @@ func pointedAt(sites []Layout, root string) []Layout {
 	return above
 }
 
-// unmarked returns the layout of a tree in which no generator's marker was found.
-func unmarked(tree fs.FS, s Settings) Layout {
-	g := generatorNamed(s.generator())
-	l := newSite(tree, g, ".", "")
-	if g.root != "." && hasContent(tree, l) {
-		return l
+// unmarked returns the site of a tree in which no generator's marker was found.
+func (d *detector) unmarked() *site {
+	g := generatorNamed(d.settings.generator())
+	s := d.newSite(g, ".", "")
+	if g.root != "." && s.hasContent() {
+		return s
 	}
-	l.setOnlyMount(".")
-	if s.Root != "" {
-		l.setOnlyMount(s.root())
-		return l
+	if s.Mounts = []Mount{{Dir: d.settings.root()}}; d.settings.Root != "" {
+		return s
 	}
+	// Every folder of code has a README, so those say nothing of where the site is.
+	outside := s.Layout
+	outside.Exclude = ignoreGlobs(".", slices.Concat(unsearched, []string{"README.*", "CHANGELOG.*"}))
 	// If the site keeps "docs" in its URLs, Fit finds that as the prefix.
-	for _, dir := range []string{"docs", "doc", "documentation", "content"} {
-		inside := l
-		inside.setOnlyMount(dir)
-		if n := countPages(tree, inside, nil); n > 0 && 3*n >= countPages(tree, withoutReadmes(l), []string{dir}) {
-			return inside
+	for _, dir := range slices.DeleteFunc(slices.Clone(usualRoots), func(dir string) bool { return !s.exists(dir) }) {
+		inside := s.Layout
+		inside.Mounts = []Mount{{Dir: dir}}
+		// It takes a quarter of the pages to become the root, and a tenth to remain it.
+		others := 3
+		if dir == d.lastRoot {
+			others = 9
+		}
+		if n := d.countPages(inside, nil); n > 0 && others*n >= d.countPages(outside, []string{dir}) {
+			s.Layout = inside
+			break
 		}
 	}
-	return l
-}
-
-func (l *Layout) setOnlyMount(dir string) { l.Mounts = []Mount{{Dir: dir}} }
-
-// withoutReadmes discounts the files that every folder of code has.
-func withoutReadmes(l Layout) Layout {
-	l.Exclude = ignoreGlobs(".", slices.Concat(unsearched, []string{"README.*", "CHANGELOG.*"}))
-	return l
+	return s
 }
 
 // countPages counts the files under a layout's root, less some folders, that can be pages.
-func countPages(tree fs.FS, l Layout, except []string) int {
-	r, n := newRouter(l), 0
-	walk(tree, l.Root(), func(dir string, entries []fs.DirEntry) bool {
+func (d *detector) countPages(l Layout, except []string) int {
+	r, n := newRouter(l, d.budget), 0
+	d.walk(l.Root(), func(dir string, entries []fs.DirEntry) bool {
 		for _, e := range entries {
-			if file, _ := within(l.Root(), path.Join(dir, e.Name())); !e.IsDir() && r.place(l.Mounts[0], file) != nil {
+			if e.IsDir() || !r.renders(e.Name()) {
+				continue
+			}
+			if file, _ := within(l.Root(), path.Join(dir, e.Name())); !r.skips(l.Mounts[0], file) {
 				n++
 			}
 		}
@@ -171,17 +173,28 @@ func countPages(tree fs.FS, l Layout, except []string) int {
 }
 
 // walk visits folders, the shallowest first, until visit returns false. It opens only those that enter accepts.
-func walk(tree fs.FS, top string, visit func(dir string, entries []fs.DirEntry) bool, enter func(dir string) bool) {
+func (d *detector) walk(top string, visit func(dir string, entries []fs.DirEntry) bool, enter func(dir string) bool) {
 	queue := []string{top}
 	for i := 0; i < len(queue); i++ {
-		entries, _ := fs.ReadDir(tree, queue[i]) // such as a submodule: it has no files here
+		entries := d.readDir(queue[i])
 		if !visit(queue[i], entries) {
 			return
 		}
 		for _, e := range entries {
-			if dir := path.Join(queue[i], e.Name()); e.IsDir() && len(queue) < maxFolders && enter(dir) {
+			if !e.IsDir() || len(queue) >= maxFolders {
+				continue
+			}
+			if dir := path.Join(queue[i], e.Name()); enter(dir) {
 				queue = append(queue, dir)
 			}
 		}
 	}
+}
+
+// readDir returns nothing for a folder that cannot be read, such as a submodule.
+func (d *detector) readDir(dir string) []fs.DirEntry {
+	entries, _ := fs.ReadDir(d.tree, dir)
+	d.folders++
+	d.spend(folderSteps + lookupSteps*len(entries))
+	return entries
 }

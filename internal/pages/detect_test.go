@@ -39,7 +39,7 @@ func TestWhichSiteIsDetected(t *testing.T) {
 			Settings{}, "Markdown and reStructuredText pages from the top of the repository"},
 		"nothing at all": {files{}, Settings{}, "Markdown and reStructuredText pages from the top of the repository"},
 	} {
-		if l, err := Detect(c.files.tree(), c.settings); err != nil || l.String() != c.want {
+		if l, err := detect(t, c.files.tree(), c.settings); err != nil || l.String() != c.want {
 			t.Errorf("%s: got %q (%v), want %q", name, l, err, c.want)
 		}
 	}
@@ -73,7 +73,7 @@ func TestWrongSettingsNameTheKeyAndTheCure(t *testing.T) {
 		`pages.generator: "hexo" is not one of docusaurus,`: {Generator: "hexo"},
 		`pages.exclude: "[a" is not a pattern`:              {Exclude: []string{"[a"}},
 	} {
-		if _, err := Detect(files{"mkdocs.yml": "", "docs/a.md": ""}.tree(), s); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := detect(t, files{"mkdocs.yml": "", "docs/a.md": ""}.tree(), s); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -81,7 +81,7 @@ func TestWrongSettingsNameTheKeyAndTheCure(t *testing.T) {
 
 func TestAnUnreadableConfigurationIsNamed(t *testing.T) {
 	for _, content := range []string{"nav: [", strings.Repeat("#", maxConfig+1)} {
-		l, err := Detect(files{"mkdocs.yml": content, "docs/a.md": ""}.tree(), Settings{})
+		l, err := detect(t, files{"mkdocs.yml": content, "docs/a.md": ""}.tree(), Settings{})
 		if err != nil || l.Root() != "docs" || len(l.Warnings) != 1 || !strings.HasPrefix(l.Warnings[0], "mkdocs.yml cannot be read") {
 			t.Errorf("got %v with warnings %q (%v)", l, l.Warnings, err)
 		}
@@ -89,7 +89,7 @@ func TestAnUnreadableConfigurationIsNamed(t *testing.T) {
 }
 
 func TestALongTOMLFileIsNotDecoded(t *testing.T) {
-	l, err := Detect(files{"hugo.toml": strings.Repeat("#", maxTOML+1), "content/a.md": ""}.tree(), Settings{})
+	l, err := detect(t, files{"hugo.toml": strings.Repeat("#", maxTOML+1), "content/a.md": ""}.tree(), Settings{})
 	if err != nil || l.Root() != "content" || len(l.Warnings) != 1 || !strings.Contains(l.Warnings[0], "over 256 kB") {
 		t.Errorf("got %v with warnings %q (%v)", l, l.Warnings, err)
 	}
@@ -98,17 +98,17 @@ func TestALongTOMLFileIsNotDecoded(t *testing.T) {
 func TestAGlobWithTooManySpellingsIsRefused(t *testing.T) {
 	glob := strings.Repeat("{a,a}", 40) + "b"
 	site := files{"mkdocs.yml": "exclude_docs: '" + glob + "'\ndraft_docs: '{b,c}.md'", "docs/a.md": ""}.tree()
-	l, err := Detect(site, Settings{})
+	l, err := detect(t, site, Settings{})
 	if err != nil || len(l.Exclude) != 1 || len(l.Warnings) != 1 || !strings.Contains(l.Warnings[0], "over 1000 spellings") {
 		t.Errorf("got globs %q with warnings %q (%v)", l.Exclude, l.Warnings, err)
 	}
-	if _, err := Detect(site, Settings{Exclude: []string{glob}}); err == nil || !strings.Contains(err.Error(), "over 1000 spellings") {
+	if _, err := detect(t, site, Settings{Exclude: []string{glob}}); err == nil || !strings.Contains(err.Error(), "over 1000 spellings") {
 		t.Errorf("as a setting, got %v", err)
 	}
 }
 
 func TestAComputedSettingIsNamed(t *testing.T) {
-	l, err := Detect(files{".vitepress/config.ts": "export default {rewrites: (id) => id.slice(3), srcDir: '.'}"}.tree(), Settings{})
+	l, err := detect(t, files{".vitepress/config.ts": "export default {rewrites: (id) => id.slice(3), srcDir: '.'}"}.tree(), Settings{})
 	if err != nil || len(l.Warnings) != 1 || !strings.HasPrefix(l.Warnings[0], ".vitepress computes rewrites") {
 		t.Errorf("got warnings %q (%v)", l.Warnings, err)
 	}
@@ -130,7 +130,7 @@ func TestTheSearchIsBounded(t *testing.T) {
 	for i := range 10 {
 		ten[fmt.Sprint(i, "/a")] = ""
 	}
-	if _, err := Detect(endless{ten.tree(), &opened}, Settings{}); err != nil || opened > 6*maxFolders {
+	if _, err := detect(t, endless{ten.tree(), &opened}, Settings{}); err != nil || opened > 6*maxFolders {
 		t.Errorf("opened %d folders (%v)", opened, err)
 	}
 }

@@ -11,10 +11,12 @@ func docusaurus(s *site) {
 	config := s.config(s.marker)
 	s.Base = asPrefix(config.find("baseUrl").text)
 	s.KeepNumbers = config.find("numberPrefixParser").text == "false"
-	locales := slices.DeleteFunc(s.list("i18n"), func(locale string) bool {
-		listed := config.find("i18n").get("locales").texts()
-		return len(listed) > 0 && !slices.Contains(listed, locale) || locale == textOr(config.find("defaultLocale"), "en")
-	})
+	locales, main := config.find("i18n").get("locales").texts(), textOr(config.find("defaultLocale"), "en")
+	if len(locales) == 0 && s.exists("i18n") { // they are computed
+		locales = s.list("i18n")
+	}
+	locales = slices.DeleteFunc(sortedSet(locales), func(locale string) bool { return locale == main || !s.exists(path.Join("i18n", locale)) })
+	blog := config.find("presets").find("blog")
 	plugins := docsPlugins(config)
 	for _, options := range plugins {
 		s.computed(options.get("path"), "set pages.root")
@@ -24,7 +26,7 @@ func docusaurus(s *site) {
 		for _, options := range plugins {
 			s.docusaurusDocs(options, locale)
 		}
-		s.docusaurusBlog(config.find("presets").find("blog"), locale)
+		s.docusaurusBlog(blog, locale)
 	}
 	s.mount("src/pages", "", "")
 }
@@ -47,6 +49,7 @@ func docsPlugins(config value) []value {
 
 // docusaurusDocs mounts each version of one plugin's docs, in the default language or a locale.
 func (s *site) docusaurusDocs(options value, locale string) {
+	s.spend(lookupSteps * (1 + len(options.items)))
 	owner, translations := "", "docusaurus-plugin-content-docs"
 	if id := textOr(options.get("id"), "default"); id != "default" {
 		owner, translations = id+"_", translations+"-"+id
@@ -59,7 +62,9 @@ func (s *site) docusaurusDocs(options value, locale string) {
 	if options.get("includeCurrentVersion").text != "false" {
 		versions = slices.Insert(versions, 0, "current")
 	}
+	lookups := lookupSteps * (len(options.items) + len(options.get("versions").items))
 	for _, version := range versions {
+		s.spend(lookups)
 		folder, part := "version-"+version, version
 		dir := path.Join(owner+"versioned_docs", folder)
 		if version == "current" {
@@ -71,18 +76,21 @@ func (s *site) docusaurusDocs(options value, locale string) {
 		if locale != "" {
 			dir = path.Join("i18n", locale, translations, folder)
 		}
-		s.mount(dir, path.Join(route(options, "docs"), part), locale)
+		if !s.mount(dir, path.Join(route(options, "docs"), part), locale) {
+			continue
+		}
 		if included := options.get("include").texts(); len(included) > 0 {
 			s.Exclude = append(s.Exclude, globIn(s.path(dir), "**"))
-			for _, glob := range globsIn(s.path(dir), included) {
+			for _, glob := range s.globsIn(s.path(dir), included) {
 				s.Exclude = append(s.Exclude, "!"+glob)
 			}
 		}
-		s.Exclude = append(s.Exclude, globsIn(s.path(dir), options.get("exclude").texts())...)
+		s.Exclude = append(s.Exclude, s.globsIn(s.path(dir), options.get("exclude").texts())...)
 	}
 }
 
 func (s *site) docusaurusBlog(options value, locale string) {
+	s.spend(lookupSteps * len(options.items))
 	dir := textOr(options.get("path"), "blog")
 	if locale != "" {
 		dir = path.Join("i18n", locale, "docusaurus-plugin-content-blog")

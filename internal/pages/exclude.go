@@ -29,10 +29,17 @@ func ignoreGlobs(dir string, lines []string) []string {
 	return globs
 }
 
+// ignore excludes what a .gitignore-like text in dir names.
+func (s *site) ignore(dir, text string) {
+	s.spend(lookupSteps * len(dir) * strings.Count(text, "\n"))
+	s.Exclude = append(s.Exclude, ignoreGlobs(dir, strings.Split(text, "\n"))...)
+}
+
 // globsIn anchors patterns at dir.
-func globsIn(dir string, patterns []string) []string {
+func (s *site) globsIn(dir string, patterns []string) []string {
 	var globs []string
 	for _, pattern := range patterns {
+		s.spend(lookupSteps * (len(dir) + len(pattern)))
 		globs = append(globs, globIn(dir, pattern))
 	}
 	return globs
@@ -54,16 +61,26 @@ func excluded(globs []string, file string) bool {
 
 func matches(glob, name string) bool { return doublestar.MatchUnvalidated(glob, name) }
 
-// maxSpellings bounds what one glob's braces stand for, since a match may try each in turn.
-const maxSpellings = 1000
+// Limits of one pattern.
+const (
+	maxSpellings = 1000 // that its braces stand for, since a match may try each in turn
+	maxPattern   = 4096 // bytes
+)
 
-// tooCostly counts at least as many spellings as there are, and more where braces nest.
-func tooCostly(glob string) bool {
-	spellings := 1
+func tooCostly(pattern string) bool {
+	return len(pattern) > maxPattern || spellings(pattern) > maxSpellings
+}
+
+// spellings counts at least as many as there are, and more where braces nest. It stops past maxSpellings.
+func spellings(glob string) int {
+	n := 1
 	for _, group := range strings.Split(glob, "{")[1:] {
-		if spellings *= 1 + strings.Count(group, ","); spellings > maxSpellings {
-			return true
+		if n *= 1 + strings.Count(group, ","); n > maxSpellings {
+			break
 		}
 	}
-	return false
+	return n
 }
+
+// matchSteps bounds the work of matching a glob against 64 bytes of a name.
+func matchSteps(glob string) int { return lookupSteps + len(glob)*spellings(glob) }

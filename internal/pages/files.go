@@ -1,8 +1,6 @@
 package pages
 
 import (
-	"maps"
-	"path"
 	"slices"
 
 	"afterword/internal/model"
@@ -21,13 +19,17 @@ func (t *tracer) apply(changes []model.Change) []*file {
 		c, f := &changes[i], files[i]
 		if f == nil || c.OldPath == "" && t.files[c.Path] != f {
 			f = &file{}
+			t.all = append(t.all, f)
 		}
 		if replaced := t.files[c.Path]; replaced != nil && replaced != f {
-			replaced.live = false
+			replaced.blob = ""
 			t.claim(replaced, c)
 		}
 		t.files[c.Path], files[i] = f, f
 		t.update(f, c)
+	}
+	if t.rules.has(bundles) {
+		t.rebundle()
 	}
 	return files
 }
@@ -35,28 +37,23 @@ func (t *tracer) apply(changes []model.Change) []*file {
 // update works out again only what a change can have altered, since most alter only words.
 func (t *tracer) update(f *file, c *model.Change) {
 	before := *f
-	f.path, f.live, f.doc = c.Path, c.Blob != "", c.Document
+	f.path, f.blob, f.doc = c.Path, c.Blob, c.Document
 	t.touch(f, c)
 	f.cause, f.changed = c, t.step
-	moved := f.path != before.path || f.live != before.live
+	t.spend(lookupSteps * (1 + len(f.doc.Includes)))
+	moved := f.path != before.path || f.live() != before.live()
 	if moved {
-		f.place = t.locate(f.path)
+		f.moved = t.step
+		t.locate(f)
+	}
+	if t.rules.has(bundles) && (moved || f.doc.Route.HidesBelow != before.doc.Route.HidesBelow) {
+		t.noteBundle(before.path, f, c)
 	}
 	if moved || f.doc.Route != before.doc.Route {
 		t.claim(f, c)
 	}
 	if moved || !slices.Equal(f.doc.Includes, before.doc.Includes) {
 		t.link(f)
-	}
-}
-
-// remount places every file anew, after a commit has moved a mount.
-func (t *tracer) remount(cause *model.Change) {
-	for _, name := range slices.Sorted(maps.Keys(t.files)) {
-		if f := t.files[name]; f.live && f.changed != t.step {
-			f.place = t.locate(name)
-			t.claim(f, cause)
-		}
 	}
 }
 
@@ -70,8 +67,9 @@ func (t *tracer) touch(f *file, cause *model.Change) {
 // claim gives a file its URL, and touches the files that gain or lose by that.
 func (t *tracer) claim(f *file, cause *model.Change) {
 	url := ""
-	if f.live && f.place != nil {
+	if f.live() && f.place != nil {
 		url = t.url(f.place, f.doc.Route)
+		t.hold(len(url))
 	}
 	t.touch(f, cause)
 	for _, u := range []string{f.url, url} {
@@ -83,6 +81,7 @@ func (t *tracer) claim(f *file, cause *model.Change) {
 	if url == f.url {
 		return
 	}
+	t.spend(len(t.claims[f.url]) + len(t.claims[url]))
 	t.claims[f.url] = slices.DeleteFunc(t.claims[f.url], func(rival *file) bool { return rival == f })
 	if f.url, f.original = url, ""; url != "" {
 		f.original = original(f.place, url)
@@ -96,42 +95,3 @@ func (t *tracer) claim(f *file, cause *model.Change) {
 }
 
 func (t *tracer) published(f *file) bool { return f.url != "" && t.claims[f.url][0] == f }
-
-// mountOf returns the index of the deepest mount that holds a file, or -1, and the file's name from there.
-func (t *tracer) mountOf(file string) (mount int, name string) {
-	mount = -1
-	for i, dir := range t.dirs {
-		if rest, ok := within(dir, file); ok && (mount < 0 || len(rest) < len(name)) {
-			mount, name = i, rest
-		}
-	}
-	return mount, name
-}
-
-func (t *tracer) locate(file string) *place {
-	i, name := t.mountOf(file)
-	if i < 0 {
-		return nil
-	}
-	if name == "." { // a mount of one file
-		m := t.Mounts[i]
-		return t.place(Mount{Dir: path.Dir(m.Dir), URL: path.Dir(m.URL), Language: m.Language}, path.Base(m.URL))
-	}
-	p := t.place(t.Mounts[i], name)
-	if p != nil && t.rules.has(bundles) && t.enclosed(t.Mounts[i].Dir, name, p) {
-		return nil
-	}
-	return p
-}
-
-// enclosed reports whether, in today's tree, a file is a resource of a leaf bundle or lies in a hidden section.
-func (t *tracer) enclosed(mount, name string, p *place) bool {
-	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		own := p.index && dir == path.Dir(name)
-		bundle, section := t.final[path.Join(mount, dir, "index.md")], t.final[path.Join(mount, dir, "_index.md")]
-		if !own && (bundle != nil || section != nil && section.Document.Route.HidesBelow) {
-			return true
-		}
-	}
-	return false
-}

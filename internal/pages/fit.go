@@ -1,121 +1,132 @@
 package pages
 
 import (
-	"cmp"
+	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"afterword/internal/model"
 )
 
-// A Fit is the prefix under which a site serves its pages, and how well that explains its traffic.
+// A Fit is the prefixes under which a site has served its pages, and how well they explain its recent traffic.
+// Its JSON form is stored.
 type Fit struct {
-	Prefix   string  `json:"prefix"`   // empty, or like "/en/latest"
-	Detected bool    `json:"detected"` // not taken from the settings
-	Share    float64 `json:"share"`    // of all visits, those to the repository's pages
+	Prefix   string               `json:"prefix"` // empty, or like "/en/latest"
+	Former   []model.FormerPrefix `json:"former,omitempty"`
+	Detected bool                 `json:"detected"` // not taken from the settings
+
+	Share         float64 `json:"share"`                    // of recent visits, those to the repository's pages
+	OtherVersions float64 `json:"other_versions,omitempty"` // and those to versions of them that the branch does not publish
+	Drop          *Drop   `json:"drop,omitempty"`
+	// Unmatched is the busiest of the recent paths that are no page, if the fit is poor.
+	Unmatched []string `json:"unmatched,omitempty"`
 }
 
-// poorShare is the share of visits under which a mapping is probably wrong.
-const poorShare = 0.2
+// A Drop is a fall in the share of visits that match the pages, which lasts to the end of the traffic.
+type Drop struct {
+	Since model.Day `json:"since"`
+	From  float64   `json:"from"`
+	To    float64   `json:"to"`
+}
 
-// Poor reports whether so few visits reach the pages that the mapping is in doubt.
-func (f Fit) Poor() bool { return f.Share < poorShare }
+const (
+	// poorShare is the share of visits under which a mapping is probably wrong.
+	poorShare = 0.2
+	// hashPrefix ends the prefix of a site whose pages are hash routes.
+	hashPrefix = "/#"
+	// What fitting may cost for each count and each path of the traffic.
+	countSteps, pathSteps = 50, 1000
+)
+
+// Fit finds the site's prefix on each day of its traffic, unless one is set.
+func (h History) Fit(ctx context.Context, pages []model.Page, traffic model.Traffic) (fit Fit, err error) {
+	steps := pathSteps * len(traffic.Pages)
+	for _, day := range traffic.Days {
+		steps += countSteps * len(day.Counts)
+	}
+	const cure = "its traffic has the pages under too many prefixes; leave out the addresses that are not the site's"
+	err = withBudget(ctx, steps, cure, func(b *budget) error {
+		m := newMatcher(b, pages, traffic, h.Branch)
+		fit.Prefix, fit.Former = h.track(m)
+		if fit.Detected = h.Prefix == nil; !fit.Detected {
+			fit.override(h.setPrefix(m))
+		}
+		b.hold(len(fit.Former) * len(pages) * eventBytes / 10) // the judge gives each page an event for each move
+		fit.measure(m)
+		return nil
+	})
+	return fit, err
+}
+
+// setPrefix allows for a prefix that repeats the generator's own route, as people write /docs
+// for a Docusaurus site whose URLs already start with that, and for one that leaves out a hash router's "#".
+func (l Layout) setPrefix(m *matcher) string {
+	spellings := []string{*l.Prefix, *l.Prefix + hashPrefix}
+	if len(l.Mounts) > 0 && l.Mounts[0].URL != "" {
+		route, _, _ := strings.Cut(l.Mounts[0].URL, "/")
+		spellings = append(spellings, strings.TrimSuffix(*l.Prefix, "/"+route))
+	}
+	paths := map[string]int{}
+	for _, matches := range m.matches {
+		for _, match := range matches {
+			if !match.home {
+				paths[match.prefix.prefix]++
+			}
+		}
+	}
+	return slices.MaxFunc(spellings, func(a, b string) int { return paths[a] - paths[b] })
+}
+
+// override keeps, of the prefixes that were found, only those from which the site moved to the set one.
+func (f *Fit) override(prefix string) {
+	if i := slices.IndexFunc(f.Former, func(p model.FormerPrefix) bool { return p.Prefix == prefix }); i >= 0 {
+		f.Former = f.Former[:i]
+	} else if f.Prefix != prefix {
+		f.Former = nil
+	}
+	for i, p := range slices.Backward(f.Former) {
+		if p.Replaced {
+			f.Former = f.Former[i+1:]
+			break
+		}
+	}
+	f.Prefix = prefix
+}
+
+// Poor reports whether so few recent visits reach the pages that the mapping is in doubt.
+func (f Fit) Poor() bool { return f.Share == 0 || f.Share+f.OtherVersions < poorShare || f.Drop != nil }
 
 // String says for people where the pages were found in the traffic.
 func (f Fit) String() string {
-	where := "under the prefix " + f.Prefix
+	text := "under the prefix " + f.Prefix
 	if f.Prefix == "" {
-		where = "with no prefix"
+		text = "with no prefix"
 	}
 	if f.Detected {
-		where += " (the best fit; pages.prefix overrides it)"
+		text += " (the best fit; pages.prefix overrides it)"
 	}
-	return fmt.Sprintf("%s, the pages get %.0f%% of the visits", where, 100*f.Share)
+	text += fmt.Sprintf(", the pages get %.0f%% of the visits", 100*f.Share)
+	if f.OtherVersions >= 0.005 {
+		text += fmt.Sprintf(", and %.0f%% go to versions that the branch does not publish", 100*f.OtherVersions)
+	}
+	if n := len(f.Former); n > 0 {
+		text += fmt.Sprintf("; until %s they were under %s/", f.Former[n-1].Until, f.Former[n-1].Prefix)
+	}
+	if d := f.Drop; d != nil {
+		text += fmt.Sprintf("; the traffic stopped matching the pages on %s, when their share fell from %.0f%% to %.0f%%", d.Since, 100*d.From, 100*d.To)
+	}
+	return model.OneLine(text)
 }
 
-// A cover is how much of the traffic one prefix accounts for.
-type cover struct {
-	visits int
-	// pages leaves out the home page, which proves nothing: any path at all, a
-	// company's front page among them, is the home page under some prefix.
-	pages int
-}
-
-// Fit returns the set prefix or, if there is none, the one under which the pages cover the most visits.
-func (l Layout) Fit(pages []model.Page, traffic model.Traffic) Fit {
-	covers, total := coverage(pages, traffic)
-	fit := Fit{Detected: l.Prefix == nil}
-	if fit.Detected {
-		fit.Prefix = bestPrefix(covers, l.Base)
-	} else {
-		fit.Prefix = l.setPrefix(covers)
+// Advice says what to do about a poor fit.
+func (f Fit) Advice() string {
+	advice := "Set pages.root and pages.prefix so that they agree"
+	if f.Share == 0 && f.OtherVersions > 0 {
+		advice = "If the branch is published as that version at every push, set pages.prefix to it"
 	}
-	if total > 0 {
-		fit.Share = float64(covers[fit.Prefix].visits) / float64(total)
+	if len(f.Unmatched) > 0 {
+		return model.OneLine(fmt.Sprintf("Visits enter on %s. %s", strings.Join(f.Unmatched, ", "), advice))
 	}
-	return fit
-}
-
-// setPrefix allows for a prefix that repeats the generator's own route: people
-// write /docs for a Docusaurus site, whose URLs already start with that.
-func (l Layout) setPrefix(covers map[string]cover) string {
-	if len(l.Mounts) > 0 && l.Mounts[0].URL != "" {
-		route, _, _ := strings.Cut(l.Mounts[0].URL, "/")
-		if shorter, ok := strings.CutSuffix(*l.Prefix, "/"+route); ok && covers[shorter].pages > covers[*l.Prefix].pages {
-			return shorter
-		}
-	}
-	return *l.Prefix
-}
-
-// coverage tries each visited path as a prefix and a page, cut at each of its slashes.
-func coverage(pages []model.Page, traffic model.Traffic) (covers map[string]cover, total int) {
-	published, longest := map[string]bool{}, 0
-	for _, page := range pages {
-		for _, e := range page.Events {
-			if e.URL != "" {
-				published[strings.TrimSuffix(e.URL, "/")], longest = true, max(longest, len(e.URL))
-			}
-		}
-	}
-	visits := make([]int, len(traffic.Pages))
-	for _, day := range traffic.Days {
-		for _, c := range day.Counts {
-			visits[c.Page] += int(c.Visits)
-		}
-	}
-	covers = map[string]cover{}
-	for i, visited := range traffic.Pages {
-		total += visits[i]
-		visited = strings.TrimSuffix(visited, "/")
-		for cut := len(visited); visits[i] > 0 && cut >= 0 && len(visited)-cut <= longest; cut = strings.LastIndexByte(visited[:cut], '/') {
-			if published[visited[cut:]] {
-				c := covers[visited[:cut]]
-				if c.visits += visits[i]; cut < len(visited) {
-					c.pages++
-				}
-				covers[visited[:cut]] = c
-			}
-		}
-	}
-	return covers, total
-}
-
-// bestPrefix passes over prefixes that explain few pages, however busy they are.
-func bestPrefix(covers map[string]cover, base string) string {
-	widest := 0
-	for _, c := range covers {
-		widest = max(widest, c.pages)
-	}
-	best, found := base, false
-	for prefix, c := range covers {
-		if c.pages == 0 || c.pages < widest/10 {
-			continue
-		}
-		b := covers[best]
-		if !found || cmp.Or(b.visits-c.visits, b.pages-c.pages, len(prefix)-len(best), strings.Compare(prefix, best)) < 0 {
-			best, found = prefix, true
-		}
-	}
-	return best
+	return advice
 }

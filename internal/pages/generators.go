@@ -1,16 +1,14 @@
 package pages
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // A generator is one site builder's rules. Its folders start from that of its marker.
 type generator struct {
 	name, title string
-	markers     []string // globs for the file that gives it away
+	markers     []string // names of the file that gives it away
 	mention     string   // what that file must say, where its name is common
 	root        string
 
@@ -63,12 +61,12 @@ var boilerplate = []string{
 // generators lists the rules. Where two have markers in one folder, the earlier one is taken.
 var generators = []*generator{
 	{
-		name: "docusaurus", title: "Docusaurus", markers: []string{"docusaurus.config.{ts,mts,cts,js,mjs,cjs}"}, root: "docs",
+		name: "docusaurus", title: "Docusaurus", markers: withExtensions("docusaurus.config", scriptExtensions), root: "docs",
 		extensions: []string{".md", ".mdx"}, skip: []string{"_*", ".*"}, indexes: []string{"index", "readme"},
 		slug: slugResolved, traits: drafts | ids | numbered | folderIndex, configure: docusaurus,
 	},
 	{
-		name: "starlight", title: "Starlight", markers: []string{"astro.config.*"}, mention: "starlight", root: "src/content/docs",
+		name: "starlight", title: "Starlight", markers: withExtensions("astro.config", scriptExtensions), mention: "starlight", root: "src/content/docs",
 		extensions: []string{".md", ".mdx", ".mdoc", ".markdown"}, skip: []string{"_*.*", ".*"}, indexes: []string{"index"},
 		segment: githubSlug, slug: slugIsPath, traits: drafts, snippets: []string{"src"}, configure: starlight,
 	},
@@ -83,12 +81,12 @@ var generators = []*generator{
 		indexes: []string{"index"}, traits: urlLeaves, snippets: []string{"snippets"}, configure: mintlify,
 	},
 	{
-		name: "mkdocs", title: "MkDocs", markers: []string{"mkdocs.{yml,yaml}"}, root: "docs",
+		name: "mkdocs", title: "MkDocs", markers: []string{"mkdocs.yaml", "mkdocs.yml"}, root: "docs",
 		extensions: []string{".md", ".markdown", ".mdown", ".mkdn", ".mkd"}, skip: []string{".*", "/templates"},
 		indexes: []string{"index", "README"}, configure: mkdocs,
 	},
 	{
-		name: "hugo", title: "Hugo", markers: []string{"{hugo,config}.{toml,yaml,yml,json}", "config"}, root: "content",
+		name: "hugo", title: "Hugo", markers: append(slices.Clip(hugoConfigs), "config"), root: "content",
 		extensions: []string{".md", ".markdown", ".mdown", ".html", ".rst"}, skip: []string{".*"}, indexes: []string{"_index", "index"},
 		segment: hugoPath, slug: slugIsName, traits: drafts | hides | urlKey | bundles,
 		snippets: []string{"assets", "includes"}, configure: hugo,
@@ -99,15 +97,41 @@ var generators = []*generator{
 		configure: sphinx,
 	},
 	{
-		name: "jekyll", title: "Jekyll", markers: []string{"_config.{yml,yaml,toml}"}, root: ".",
+		name: "docsify", title: "Docsify", markers: []string{"index.html"}, mention: "$docsify", root: ".",
+		extensions: []string{".md"}, skip: slices.Concat(boilerplate, []string{"_*.md"}), indexes: []string{"README"},
+		configure: docsify,
+	},
+	{
+		name: "jekyll", title: "Jekyll", markers: []string{"_config.yml", "_config.yaml", "_config.toml"}, root: ".",
 		extensions: []string{".md", ".markdown", ".mkdn", ".mkd", ".html"}, skip: []string{"_*", ".*", "node_modules", "/vendor"},
 		indexes: []string{"index"}, traits: hides | permalink | datedNames, snippets: []string{"_includes"}, configure: jekyll,
 	},
 	{
-		name: plain, title: "Markdown and reStructuredText", markers: []string{".docsbook", ".gitbook.{yaml,yml}"}, root: ".",
+		name: plain, title: "Markdown and reStructuredText", markers: []string{".docsbook", ".gitbook.yaml", ".gitbook.yml"}, root: ".",
 		extensions: []string{".md", ".mdx", ".markdown", ".rst"}, skip: slices.Concat(boilerplate, []string{"/SUMMARY.md"}),
 		indexes: []string{"index", "README", "readme", "_index"}, traits: drafts, configure: gitbook,
 	},
+}
+
+// isMarker holds every generator's markers.
+var isMarker = func() map[string]bool {
+	marked := map[string]bool{}
+	for _, g := range generators {
+		for _, marker := range g.markers {
+			marked[marker] = true
+		}
+	}
+	return marked
+}()
+
+const scriptExtensions = ".ts .mts .cts .js .mjs .cjs"
+
+// withExtensions returns a name with each of some extensions.
+func withExtensions(name, extensions string) (names []string) {
+	for ext := range strings.FieldsSeq(extensions) {
+		names = append(names, name+ext)
+	}
+	return names
 }
 
 // generatorNamed returns the plain rules for a name that it does not know.
@@ -118,46 +142,4 @@ func generatorNamed(name string) *generator {
 		}
 	}
 	return generators[len(generators)-1]
-}
-
-// githubSlug is the rule of github-slugger: "My v1.2" gives "my-v12".
-func githubSlug(name string) string { return strings.ToLower(keeping("-_", name)) }
-
-// hugoPath leaves letter case to the caller, since a setting can keep it.
-func hugoPath(name string) string {
-	var spelt strings.Builder
-	for word := range strings.FieldsSeq(name) {
-		word = keeping("-_./+~@#", word)
-		if word != "" && word[0] != '-' && spelt.Len() > 0 && !strings.HasSuffix(spelt.String(), "-") {
-			spelt.WriteByte('-')
-		}
-		spelt.WriteString(word)
-	}
-	return spelt.String()
-}
-
-// keeping turns spaces into hyphens, and drops all punctuation but the given marks.
-func keeping(marks, name string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == ' ':
-			return '-'
-		case unicode.In(r, unicode.L, unicode.N, unicode.M) || strings.ContainsRune(marks, r):
-			return r
-		}
-		return -1
-	}, name)
-}
-
-var (
-	numberPrefix  = regexp.MustCompile(`^\d+\s*[-_.]+\s*([^-_.\s].*)$`)
-	dateOrVersion = regexp.MustCompile(`^\d+[-_.]\d`)
-)
-
-// withoutNumber strips the "02-" of "02-guides", but leaves "2021-11-notes" and "7.0-upgrade".
-func withoutNumber(name string) string {
-	if m := numberPrefix.FindStringSubmatch(name); m != nil && !dateOrVersion.MatchString(name) {
-		return m[1]
-	}
-	return name
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 )
 
+var hugoConfigs = slices.Concat(withExtensions("hugo", ".toml .yaml .yml .json"), withExtensions("config", ".toml .yaml .yml .json"))
+
 func hugo(s *site) {
 	config := s.hugoConfig()
 	// Many programs have a config.yaml, or a config folder.
@@ -20,9 +22,10 @@ func hugo(s *site) {
 
 	main := strings.ToLower(textOr(config.get("defaultContentLanguage"), "en"))
 	s.Suffixes = map[string]string{main: ""}
+	mainInFolder := config.get("defaultContentLanguageInSubdir").text == "true"
 	for _, language := range config.get("languages").items {
 		code := strings.ToLower(language.key)
-		if code != main || config.get("defaultContentLanguageInSubdir").text == "true" {
+		if code != main || mainInFolder {
 			s.Suffixes[code], s.Suffixes[language.key] = code, code
 		}
 	}
@@ -31,8 +34,7 @@ func hugo(s *site) {
 
 // hugoConfig joins the configuration file with those of config/_default, which are named for their keys.
 func (s *site) hugoConfig() value {
-	const extensions = ".{toml,yaml,yml,json}"
-	config := s.config(cmp.Or(s.first(".", "hugo"+extensions), s.first(".", "config"+extensions)))
+	config := s.config(s.first(hugoConfigs))
 	languages := value{key: "languages"}
 	for _, name := range s.list("config/_default") {
 		file := path.Join("config/_default", name)
@@ -62,8 +64,9 @@ func (s *site) hugoMounts(config value, main string) {
 	}
 	s.mount(textOr(config.get("languages", main, "contentDir"), textOr(config.get("contentDir"), "content")), "", s.Suffixes[main])
 	for _, language := range config.get("languages").items {
+		s.spend(len(s.Mounts))
 		dir := language.get("contentDir").text
-		if dir != "" && !slices.ContainsFunc(s.Mounts, func(m Mount) bool { return m.Dir == s.path(dir) }) {
+		if full := s.path(dir); dir != "" && !slices.ContainsFunc(s.Mounts, func(m Mount) bool { return m.Dir == full }) {
 			s.mount(dir, "", s.Suffixes[language.key])
 		}
 	}

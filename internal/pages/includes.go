@@ -12,22 +12,27 @@ import (
 // maxIncludeDepth bounds the work for one change. Real includes nest two or three deep.
 const maxIncludeDepth = 10
 
-// A reference is the paths that an include may mean. The first that exists is the one.
-type reference []string
+// An include is one file's reference to another.
+type include struct {
+	from  *file    // nil once that has dropped it
+	paths []string // what it may mean: the first that exists is the one
 
-// link resolves a file's includes. Generators differ in where a reference
+	target     *file
+	resolvedAt int // the tracer's generation when target was found
+}
+
+// link lists a file's includes. Generators differ in where a reference
 // starts from, and seldom leave two files that it could mean, so all are tried.
 func (t *tracer) link(f *file) {
-	known := f.includes
+	for _, old := range f.includes {
+		old.from = nil
+	}
 	f.includes = nil
 	for _, written := range f.doc.Includes {
-		ref := t.candidates(f.path, written)
-		f.includes = append(f.includes, ref)
-		if slices.ContainsFunc(known, func(old reference) bool { return slices.Equal(old, ref) }) {
-			continue
-		}
-		for _, name := range ref {
-			t.includers[name] = append(t.includers[name], f)
+		in := &include{from: f, paths: t.candidates(f, written)}
+		f.includes = append(f.includes, in)
+		for _, name := range in.paths {
+			t.includers[name] = append(t.includers[name], in)
 		}
 	}
 }
@@ -35,93 +40,104 @@ func (t *tracer) link(f *file) {
 // aliases are the ways of writing "from the site's folder, or its sources".
 var aliases = []string{"@site/", "@/", "~/", "/"}
 
-func (t *tracer) candidates(from, written string) reference {
-	dirs := []string{path.Dir(from)}
+func (t *tracer) candidates(from *file, written string) (paths []string) {
+	dirs := []string{parent(from.path)}
 	for _, alias := range aliases {
 		if rest, ok := strings.CutPrefix(written, alias); ok {
 			written, dirs = rest, nil
 			break
 		}
 	}
-	if i, _ := t.mountOf(from); i >= 0 {
-		dirs = append(dirs, t.dirs[i])
+	if from.mount.Dir != "" {
+		dirs = append(dirs, from.mount.Dir)
 	}
 	extensions := []string{""}
 	if path.Ext(written) == "" { // Hugo's includes leave it out
 		extensions = append(extensions, ".md", "/index.md")
 	}
-	var ref reference
-	for _, dir := range slices.Concat(dirs, t.dirs[:min(1, len(t.dirs))], []string{t.Dir}, t.Snippets) {
+	for _, dir := range slices.Compact(slices.Concat(dirs, []string{t.Root(), t.Dir}, t.Snippets)) {
 		for _, ext := range extensions {
-			if name := path.Join(dir, written+ext); name != from && !slices.Contains(ref, name) {
-				ref = append(ref, name)
+			name := path.Join(dir, written+ext)
+			if t.hold(64 + len(name)); name != from.path {
+				paths = append(paths, name)
 			}
 		}
 	}
-	return ref
+	return paths
 }
 
-// resolve returns the file that a reference means, if it exists or this commit deleted it.
-func (t *tracer) resolve(ref reference) *file {
-	for _, name := range ref {
-		if f := t.files[name]; f != nil && (f.live || f.changed == t.step) {
-			return f
+// resolve returns the file that an include means, if it exists or this commit deleted it.
+func (t *tracer) resolve(in *include) *file {
+	if in.resolvedAt == t.generation {
+		return in.target
+	}
+	in.target, in.resolvedAt = nil, t.generation
+	for _, name := range in.paths {
+		t.spend(lookupSteps)
+		if f := t.files[name]; f != nil && (f.live() || f.changed == t.step) {
+			in.target = f
+			break
 		}
 	}
-	return nil
+	return in.target
 }
 
-// reach returns the files that can be reached from one by following next, less itself.
-func reach(from *file, next func(*file) []*file) []*file {
-	level := next(from)
-	if len(level) == 0 {
-		return nil
+// reach returns the files, besides from, that a breadth-first search along edges finds.
+func (t *tracer) reach(from *file, edges func(f *file, visit func(*file))) (found []*file) {
+	t.searches++
+	from.reached = t.searches
+	visit := func(f *file) {
+		if f != nil && f.reached != t.searches {
+			f.reached, found = t.searches, append(found, f)
+		}
 	}
-	var found []*file
-	seen := map[*file]bool{from: true}
-	for depth := 0; depth < maxIncludeDepth && len(level) > 0; depth++ {
-		var below []*file
+	edges(from, visit)
+	for depth, done := 1, 0; depth < maxIncludeDepth && done < len(found); depth++ {
+		level := found[done:]
+		done = len(found)
+		t.spend(lookupSteps * len(level))
 		for _, f := range level {
-			if !seen[f] {
-				seen[f], found, below = true, append(found, f), append(below, next(f)...)
-			}
+			edges(f, visit)
 		}
-		level = below
 	}
 	return found
 }
 
-// included returns the files that f draws in directly.
-func (t *tracer) included(f *file) []*file {
-	var files []*file
-	for _, ref := range f.includes {
-		if target := t.resolve(ref); target != nil {
-			files = append(files, target)
-		}
+// included visits the files that f includes directly.
+func (t *tracer) included(f *file, visit func(*file)) {
+	t.spend(len(f.includes))
+	for _, in := range f.includes {
+		visit(t.resolve(in))
 	}
-	return files
 }
 
-// including returns the files that draw f in directly.
-func (t *tracer) including(f *file) []*file {
-	var files []*file
-	for _, includer := range t.includers[f.path] {
-		if includer.live && slices.Contains(t.included(includer), f) {
-			files = append(files, includer)
-		}
-	}
-	if f.place == nil && t.rules.has(bundles) { // a leaf bundle's page shows the files beside it
-		for dir := path.Dir(f.path); dir != "."; dir = path.Dir(dir) {
-			if bundle := t.files[dir+"/index.md"]; bundle != nil {
-				files = append(files, bundle)
+// including visits the files that include f directly.
+func (t *tracer) including(f *file, visit func(*file)) {
+	if includes := t.includers[f.path]; len(includes) > 0 {
+		t.spend(2 * len(includes))
+		includes = slices.DeleteFunc(includes, func(in *include) bool { return in.from == nil })
+		t.includers[f.path] = includes
+		for _, in := range includes {
+			if in.from.live() && t.resolve(in) == f {
+				visit(in.from)
 			}
 		}
 	}
-	return files
+	if f.place == nil && t.rules.has(bundles) { // a leaf bundle's page shows the files beside it
+		for dir := parent(f.path); dir != "."; dir = parent(dir) {
+			t.spend(lookupSteps + len(dir))
+			visit(t.files[dir+"/index.md"])
+		}
+	}
 }
 
-// size counts the words of a page, with all that it draws in.
-func (t *tracer) size(f *file) int { return f.doc.Words + words(reach(f, t.included)) }
+// shownWords counts the words of a page, with all that it includes.
+func (t *tracer) shownWords(f *file) int {
+	if f.sizedAt != t.generation {
+		f.size, f.sizedAt = f.doc.Words+words(t.reach(f, t.included)), t.generation
+	}
+	return f.size
+}
 
 func words(files []*file) int {
 	n := 0
@@ -133,26 +149,27 @@ func words(files []*file) int {
 
 // spread records a change on each page that includes its file.
 func (t *tracer) spread(changed *file, c *model.Change) {
-	for _, f := range reach(changed, t.including) {
+	for _, f := range t.reach(changed, t.including) {
 		if f.hasPage() && f.page.opened != t.step {
-			t.record(f, c, true, c.Diff.Material && document.Material(c.Diff.Words, t.size(f)))
+			t.record(f, c, true, c.Diff.Material && document.Material(c.Diff.Words, t.shownWords(f)))
 		}
 	}
 }
 
-// drawnBefore notes what each file drew in before a commit that changes its includes.
-func (t *tracer) drawnBefore(changes []model.Change) map[*file][]*file {
-	var drew map[*file][]*file
+// includedBefore notes all that each page included, before a commit that changes its includes.
+func (t *tracer) includedBefore(changes []model.Change) map[*file][]*file {
+	var before map[*file][]*file
 	for i := range changes {
 		c := &changes[i]
-		if f := t.files[c.Origin()]; f != nil && !slices.Equal(f.doc.Includes, c.Document.Includes) {
-			if drew == nil {
-				drew = map[*file][]*file{}
+		if f := t.files[c.Origin()]; f != nil && f.hasPage() && !slices.Equal(f.doc.Includes, c.Document.Includes) {
+			if before == nil {
+				before = map[*file][]*file{}
 			}
-			drew[f] = append(reach(f, t.included), f) // with itself, so that nil means its includes are unchanged
+			before[f] = append(t.reach(f, t.included), f) // with itself, so that nil means its includes are unchanged
+			t.hold(8 * len(before[f]))
 		}
 	}
-	return drew
+	return before
 }
 
 // swappedIncludes reports whether a page changed materially by the includes that it gained or lost.
@@ -160,11 +177,12 @@ func (t *tracer) swappedIncludes(f *file, before []*file) bool {
 	if before == nil {
 		return false
 	}
-	after := append(reach(f, t.included), f)
-	swapped := max(words(without(before, after)), words(without(after, before)))
-	return swapped > 0 && document.Material(swapped+f.cause.Diff.Words, max(words(before), words(after)))
-}
-
-func without(files, others []*file) []*file {
-	return slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return slices.Contains(others, f) })
+	after, kept := append(t.reach(f, t.included), f), 0
+	for _, old := range before {
+		if old.reached == t.searches {
+			kept += old.doc.Words
+		}
+	}
+	larger := max(words(before), words(after))
+	return larger > kept && document.Material(larger-kept+f.cause.Diff.Words, larger)
 }

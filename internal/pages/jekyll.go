@@ -19,7 +19,7 @@ func jekyll(s *site) {
 	s.setRoot(source)
 	s.Base = asPrefix(config.get("baseurl").text)
 	s.Zone = config.get("timezone").text
-	s.Exclude = globsIn(s.Root(), config.get("exclude").texts())
+	s.Exclude = s.globsIn(s.Root(), config.get("exclude").texts())
 	// GitHub Pages, which needs no Gemfile, also renders Markdown that has no front matter.
 	gems := s.read("Gemfile")
 	s.NeedsFrontMatter = gems != "" && !strings.Contains(gems, "github-pages") && !strings.Contains(gems, "optional-front-matter")
@@ -30,8 +30,9 @@ func jekyll(s *site) {
 			s.Patterns = append(s.Patterns, Pattern{Glob: path.Join(scope, "**"), Permalink: permalink})
 		}
 	}
+	collections := path.Join(source, config.get("collections_dir").text)
 	collection := func(name, permalink string) {
-		if s.mount(path.Join(source, config.get("collections_dir").text, "_"+name), name, "") && permalink != "" {
+		if s.mount(path.Join(collections, "_"+name), name, "") && permalink != "" {
 			s.Patterns = append(s.Patterns, Pattern{Glob: globIn(name, "**"), Permalink: cmp.Or(jekyllStyles[permalink], permalink)})
 		}
 	}
@@ -42,7 +43,7 @@ func jekyll(s *site) {
 		}
 	}
 	for _, name := range config.get("include").texts() { // such as _pages
-		if strings.HasPrefix(name, "_") && path.Ext(name) == "" && len(s.list(path.Join(source, name))) > 0 {
+		if strings.HasPrefix(name, "_") && path.Ext(name) == "" && s.isFolder(path.Join(source, name)) {
 			s.mount(path.Join(source, name), name, "")
 		}
 	}

@@ -1,8 +1,9 @@
 // Package pages maps a repository's files to the pages that it publishes.
 //
-// Detect finds the site's generator and reads its configuration into a Layout.
-// Layout.Trace replays a history into the lives of pages, and Layout.Fit finds
-// the prefix under which the site serves them.
+// History.Advance reads the generator's configuration into a Layout at each commit that
+// changed it. History.Trace replays the commits into pages, and History.Fit finds the
+// prefix under which the site served them on each day. None of them lets a later commit
+// or a later day's traffic alter how an earlier day maps.
 package pages
 
 import (
@@ -21,6 +22,8 @@ type Layout struct {
 	Mounts    []Mount `json:"mounts"` // the first is the content root
 	Prefix    *string `json:"prefix,omitempty"`
 	Base      string  `json:"base,omitempty"` // the prefix that the generator's configuration names
+	// Version is the one, of several that the site serves, that its configuration says the branch is published as.
+	Version string `json:"version,omitempty"`
 
 	Exclude    []string  `json:"exclude,omitempty"`    // globs; the last match decides, and "!" undoes
 	Extensions []string  `json:"extensions,omitempty"` // beyond the generator's usual ones
@@ -107,3 +110,11 @@ func holds(dir, file string) bool {
 func asPrefix(address string) string { return strings.TrimSuffix(model.PagePath(address), "/") }
 
 func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+
+// parent is path.Dir for a path from the top of the repository, without the cost of cleaning it.
+func parent(name string) string {
+	if i := strings.LastIndexByte(name, '/'); i > 0 {
+		return name[:i]
+	}
+	return "."
+}

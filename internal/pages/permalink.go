@@ -12,6 +12,9 @@ import (
 
 // pattern returns the permalink that the configuration gives a file, if any.
 func (r *router) pattern(p *place) string {
+	if len(r.Patterns) > 0 {
+		r.spendOnMatching(p.mount.URL, p.file)
+	}
 	for _, pattern := range r.Patterns {
 		if pattern.Sections == (p.name == "_index") && matches(pattern.Glob, path.Join(p.mount.URL, p.file)) {
 			return pattern.Permalink
@@ -34,6 +37,7 @@ func (r *router) expand(permalink string, p *place, front model.Route) string {
 	return token.ReplaceAllStringFunc(permalink, func(t string) string {
 		name, slice, _ := strings.Cut(t[1:], "[")
 		value, known := values[name]
+		r.hold(len(value))
 		switch {
 		case !known:
 			return t

@@ -3,9 +3,9 @@ package pages_test
 import (
 	"flag"
 	"os"
-	"path"
 	"strings"
 	"testing"
+	"time"
 
 	"afterword/internal/model"
 )
@@ -22,18 +22,19 @@ func TestARealSite(t *testing.T) {
 	}
 	list, err := os.ReadFile(*realURLs)
 	must(t, err)
-	listed, traffic := map[string]bool{}, model.Traffic{Days: make([]model.TrafficDay, 1)}
+	listed, traffic := map[string]bool{}, model.Traffic{Days: []model.TrafficDay{{Day: model.DayOf(time.Now(), time.UTC)}}}
 	for line := range strings.Lines(string(list)) {
 		listed[model.PagePath(line)] = true
 		traffic.Days[0].Counts = append(traffic.Days[0].Counts, model.Count{Page: int32(len(traffic.Pages)), Visits: 1})
 		traffic.Pages = append(traffic.Pages, model.PagePath(line))
 	}
-	layout, commits := read(t, *realRepo, detected)
-	traced := layout.Trace(commits)
-	prefix, mapped, agree := layout.Fit(traced, traffic).Prefix, 0, 0
+	layout, _, traced := read(t, *realRepo, detected)
+	fit, err := layout.Fit(t.Context(), traced, traffic)
+	must(t, err)
+	mapped, agree := 0, 0
 	for _, page := range traced {
 		if last := page.Events[len(page.Events)-1]; last.URL != "" {
-			if mapped++; listed[path.Join(prefix, last.URL)] {
+			if mapped++; listed[model.WithPrefix(fit.Prefix, last.URL)] {
 				agree++
 			} else {
 				t.Logf("not listed: %s", last.URL)

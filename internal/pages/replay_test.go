@@ -57,7 +57,7 @@ func randomHistory(seed uint64, commits, names int) (history, atOnce []model.Com
 	return history, atOnce
 }
 
-var randomLayout = Layout{Generator: "docusaurus", Dir: ".", Mounts: []Mount{{Dir: "docs"}}}
+var randomLayout = History{Layout: Layout{Generator: "docusaurus", Dir: ".", Mounts: []Mount{{Dir: "docs"}}}}
 
 func finalURLs(pages []model.Page) []string {
 	var urls []string
@@ -73,11 +73,11 @@ func finalURLs(pages []model.Page) []string {
 func TestAnyHistoryEndsAtThePagesOfItsLastTree(t *testing.T) {
 	for seed := range uint64(1000) {
 		history, atOnce := randomHistory(seed, 1+int(seed%60), 3)
-		pages := randomLayout.Trace(history)
-		if diff := cmp.Diff(finalURLs(randomLayout.Trace(atOnce)), finalURLs(pages)); diff != "" {
+		pages := trace(t, randomLayout, history)
+		if diff := cmp.Diff(finalURLs(trace(t, randomLayout, atOnce)), finalURLs(pages)); diff != "" {
 			t.Fatalf("seed %d: %s", seed, diff)
 		}
-		if !slices.EqualFunc(pages, randomLayout.Trace(history), func(a, b model.Page) bool { return slices.Equal(a.Events, b.Events) }) {
+		if !slices.EqualFunc(pages, trace(t, randomLayout, history), func(a, b model.Page) bool { return slices.Equal(a.Events, b.Events) }) {
 			t.Fatalf("seed %d: a second trace differs", seed)
 		}
 	}
@@ -86,6 +86,6 @@ func TestAnyHistoryEndsAtThePagesOfItsLastTree(t *testing.T) {
 func BenchmarkTrace(b *testing.B) {
 	history, _ := randomHistory(1, 10_000, 600) // about 30,000 changes to 3,000 files
 	for b.Loop() {
-		randomLayout.Trace(history)
+		trace(b, randomLayout, history)
 	}
 }

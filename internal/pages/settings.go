@@ -35,7 +35,7 @@ func (s Settings) Validate() error {
 			return fmt.Errorf("pages.exclude: %q is not a pattern; close its brackets, or put a backslash before them", pattern)
 		}
 		if tooCostly(pattern) {
-			return fmt.Errorf("pages.exclude: %.60q has over %d spellings; split it up", pattern, maxSpellings)
+			return fmt.Errorf("pages.exclude: %.60q has over %d spellings or %d bytes; split it up", pattern, maxSpellings, maxPattern)
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -17,42 +18,51 @@ const maxConfig = 4 << 20
 
 // A site is a Layout in the making, with the tree that it is read from.
 type site struct {
+	*detector
 	Layout
-	tree   fs.FS
 	marker string // the file or folder that gave the generator away, named from Dir
+
+	inputs, missing []string // the paths that it has read, and has looked for in vain
+	unreadable      bool     // one of the inputs could not be parsed
 }
 
-// newSite returns the layout of a generator's site in dir. It has no mounts if the marker proves false.
-func newSite(tree fs.FS, g *generator, dir, marker string) Layout {
-	s := &site{tree: tree, marker: marker, Layout: Layout{Generator: g.name, Dir: dir}}
+// newSite reads a generator's site in dir. It has no mounts if the marker proves false.
+func (d *detector) newSite(g *generator, dir, marker string) *site {
+	s := &site{detector: d, marker: marker, Layout: Layout{Generator: g.name, Dir: dir}}
 	if marker != "" && g.mention != "" && !strings.Contains(s.read(marker), g.mention) {
-		return s.Layout
+		return s
 	}
 	s.setRoot(g.root)
 	for _, folder := range g.snippets {
 		s.Snippets = append(s.Snippets, s.path(folder))
 	}
-	g.configure(s)
+	if g.configure(s); len(s.Mounts) > 0 {
+		s.findVersion()
+	}
 	s.Exclude = slices.DeleteFunc(s.Exclude, s.refuses)
-	s.Patterns = slices.DeleteFunc(s.Patterns, func(p Pattern) bool { return s.refuses(p.Glob) })
-	return s.Layout
+	s.Patterns = slices.DeleteFunc(s.Patterns, func(p Pattern) bool { return s.refuses(p.Glob) || s.refuses(p.Permalink) })
+	s.Rewrites = slices.DeleteFunc(s.Rewrites, func(r Rewrite) bool { return s.refuses(r.From) || s.refuses(r.To) })
+	return s
 }
 
-// refuses warns of a glob that could take hours to match.
-func (s *site) refuses(glob string) bool {
-	costly := tooCostly(glob)
+func (s *site) hasContent() bool { return len(s.Mounts) > 0 && s.stat(s.Root()) }
+
+// refuses warns of a pattern that could take hours to match.
+func (s *site) refuses(pattern string) bool {
+	s.spend(len(pattern))
+	costly := tooCostly(pattern)
 	if costly {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("the site's pattern %.60q has over %d spellings, so it is ignored; split it up", glob, maxSpellings))
+		s.warnf("the site's pattern %.60q has over %d spellings or %d bytes, so it is ignored; split it up", pattern, maxSpellings, maxPattern)
 	}
 	return costly
 }
 
 // path turns a name from the site's folder into one from the top of the repository.
-func (s *site) path(names ...string) string { return path.Join(s.Dir, path.Join(names...)) }
+func (s *site) path(name string) string { return path.Join(s.Dir, name) }
 
 // setRoot makes a folder the only mount. An empty name changes nothing.
 func (s *site) setRoot(dir string) {
-	if dir != "" {
+	if dir != "" && len(dir) <= maxPattern {
 		s.Mounts = []Mount{{Dir: s.path(dir)}}
 	}
 }
@@ -62,45 +72,54 @@ func (s *site) mount(dir, url, language string) bool {
 	if !s.exists(dir) {
 		return false
 	}
+	s.spend(lookupSteps * len(url))
 	s.Mounts = append(s.Mounts, Mount{Dir: s.path(dir), URL: path.Clean("/" + url)[1:], Language: language})
 	return true
 }
 
-func (s *site) exists(name string) bool {
-	_, err := fs.Stat(s.tree, s.path(name))
+func (s *site) exists(name string) bool { return s.stat(s.path(name)) }
+
+// stat reports whether a path from the top of the repository exists.
+func (s *site) stat(name string) bool {
+	s.spend(folderSteps + len(name))
+	_, err := fs.Stat(s.tree, name)
+	if err != nil {
+		s.missing = append(s.missing, name)
+	}
 	return err == nil
 }
 
+func (s *site) isFolder(name string) bool { return s.exists(name) && len(s.list(name)) > 0 }
+
 // list returns the names in a folder, and none if there is no such folder.
 func (s *site) list(dir string) []string {
-	entries, _ := fs.ReadDir(s.tree, s.path(dir))
 	var names []string
-	for _, e := range entries {
+	for _, e := range s.readDir(s.path(dir)) {
 		names = append(names, e.Name())
 	}
 	return names
 }
 
-// first returns the first file in a folder to match a glob, or "".
-func (s *site) first(dir, glob string) string {
-	for _, name := range s.list(dir) {
-		if matches(glob, name) {
-			return path.Join(dir, name)
-		}
+// first returns the first of some names that exists, or "".
+func (s *site) first(names []string) string {
+	if i := slices.IndexFunc(names, s.exists); i >= 0 {
+		return names[i]
 	}
 	return ""
 }
 
 // read returns "" for a file that is missing, since every configuration file is optional.
 func (s *site) read(name string) string {
+	s.spend(folderSteps)
+	s.inputs = append(s.inputs, s.path(name))
 	f, err := s.tree.Open(s.path(name))
 	if err != nil {
 		return ""
 	}
 	defer f.Close()
 	content, _ := io.ReadAll(io.LimitReader(f, maxConfig+1))
-	if len(content) > maxConfig {
-		s.warn(name, fmt.Errorf("over %d MB", maxConfig>>20))
+	if s.spend(len(content)); len(content) > maxConfig {
+		s.warnUnreadable(name, fmt.Errorf("over %d MB", maxConfig>>20))
 		return ""
 	}
 	return strings.TrimPrefix(model.Storable(string(content)), "\uFEFF")
@@ -112,12 +131,14 @@ func (s *site) config(name string) value {
 		return value{}
 	}
 	content := []byte(s.read(name))
+	s.spend(parseSteps * len(content))
 	var v value
 	var err error
 	switch path.Ext(name) {
 	case ".yml", ".yaml", ".json":
 		v, err = parseYAML(content)
 	case ".toml":
+		s.spend(min(len(content), maxTOML) * bytes.Count(content, []byte("=")) / 50) // see maxTOML
 		v, err = parseTOML(content)
 	case ".py":
 		v = parseScript(content, pythonToken)
@@ -125,21 +146,29 @@ func (s *site) config(name string) value {
 		v = parseScript(content, jsToken)
 	}
 	if err != nil {
-		s.warn(name, err)
+		s.warnUnreadable(name, err)
 	}
 	return v
 }
 
-func (s *site) warn(name string, err error) {
-	s.Warnings = append(s.Warnings, model.OneLine(fmt.Sprintf(
-		"%s cannot be read (%v), so pages are mapped by the generator's defaults; mend it, or set pages.root", s.path(name), err)))
+// maxWarnings keeps a configuration with a fault on every line from flooding the log.
+const maxWarnings = 10
+
+func (s *site) warnf(format string, args ...any) {
+	if len(s.Warnings) < maxWarnings {
+		s.Warnings = append(s.Warnings, model.OneLine(fmt.Sprintf(format, args...)))
+	}
+}
+
+func (s *site) warnUnreadable(name string, err error) {
+	s.unreadable = true
+	s.warnf("%s cannot be read (%v), so pages are mapped as they last were, or by the generator's defaults; mend it, or set pages.root", s.path(name), err)
 }
 
 // computed warns if a setting that decides URLs is there, but is not written as a literal.
 func (s *site) computed(v value, cure string) {
 	if v.exists() && v.text == "" && v.items == nil {
-		s.Warnings = append(s.Warnings, model.OneLine(fmt.Sprintf(
-			"%s computes %s, which cannot be read without running it, so pages may be mapped wrongly; %s", s.path(s.marker), v.key, cure)))
+		s.warnf("%s computes %s, which cannot be read without running it, so pages may be mapped wrongly; %s", s.path(s.marker), v.key, cure)
 	}
 }
 

@@ -1,79 +1,105 @@
 package pages
 
 import (
+	"context"
+	"slices"
+
 	"afterword/internal/model"
 )
 
 // A file is a source file, followed through moves.
 type file struct {
 	path string
-	live bool
+	blob string // empty once it is deleted
 	doc  model.Document
 
+	mount         Mount  // the zero Mount if none holds it
 	place         *place // nil if it cannot be a page
 	url, original string // what it would be published as, if no other file has a better claim
-	includes      []reference
-	page          *life // the last that it was published as
+	page          *life  // the last that it was published as
 
-	cause            *model.Change // what last touched it: its own change, or one that took or freed its URL
-	touched, changed int           // the last steps that did so, counting from 1
+	includes []*include
+	size     int // the words that it shows, with its includes
+	sizedAt  int // the tracer's generation when that was counted
+	reached  int // the last search of the includes that reached it
+
+	cause                   *model.Change // what last touched it: its own change, or one that took or freed its URL
+	touched, changed, moved int           // the last steps that did so, counting from 1
 }
 
-// A life is a page in the making.
-type life struct {
-	model.Page
-	source *file
-	opened int // the step that last published it
-}
-
-func (p *life) last() *model.PageEvent { return &p.Events[len(p.Events)-1] }
+func (f *file) live() bool { return f.blob != "" }
 
 // A tracer replays a history.
 type tracer struct {
 	*router
-	final snapshot
-	dirs  []string // where each mount is, at this point of the history
+	mounts map[string]Mount // by folder
 
-	files     map[string]*file   // deleted ones too, which may be restored
-	claims    map[string][]*file // by URL
-	includers map[string][]*file // by a path that they may include, or once did
-	vacant    map[string]*life   // by the URL at which they were unpublished
+	files     map[string]*file      // deleted ones too, which may be restored
+	all       []*file               // in order of creation
+	claims    map[string][]*file    // by URL
+	includers map[string][]*include // by a path that they may mean
+	vacant    map[string]*life      // by the URL at which they were unpublished
 	lives     []*life
 
-	step    int
-	commit  string
-	touched []*file // by this step
+	step       int
+	commit     string
+	reconfig   *model.Change // stands for this commit's change to the layout; nil if it made none
+	touched    []*file       // by this step
+	generation int           // grows whenever an include may have come to mean another file
+	searches   int
+
+	below     map[string][]*file // for Hugo: by a folder, the files that are or were in or below it
+	rebundled []bundleChange     // by this step
 }
+
+// What tracing costs.
+const (
+	changeSteps = 2000 // allowed for each change
+	eventBytes  = 100
+)
 
 // Trace replays a whole history, oldest commit first, and returns each page that
 // was ever published, in order of first publication. Events point into commits.
-func (l Layout) Trace(commits []model.Commit) []model.Page {
-	t := &tracer{
-		router: newRouter(l), final: finalSnapshot(commits),
-		files: map[string]*file{}, claims: map[string][]*file{}, includers: map[string][]*file{}, vacant: map[string]*life{},
-	}
-	mounts := mountHistory(l.Mounts, commits, t.final)
+// The list is never nil, which would tell the judge that there is no repository.
+func (h History) Trace(ctx context.Context, commits []model.Commit) ([]model.Page, error) {
+	changes := 0
 	for i := range commits {
-		t.step, t.commit, t.touched = i+1, commits[i].Hash, t.touched[:0]
-		t.replay(commits[i].Changes, mounts[i])
+		changes += len(commits[i].Changes)
 	}
-	pages := make([]model.Page, len(t.lives))
-	for i, p := range t.lives {
-		pages[i] = p.Page
-	}
-	return pages
+	pages := []model.Page{}
+	const cure = "too many of its pages include one another or share a URL, or it has too many patterns"
+	err := withBudget(ctx, changeSteps*changes, cure, func(b *budget) error {
+		t := &tracer{files: map[string]*file{}, claims: map[string][]*file{}, includers: map[string][]*include{}, vacant: map[string]*life{}}
+		layouts := append(slices.Clip(h.Former), FormerLayout{Layout: h.Layout})
+		t.setLayout(layouts[0].Layout, b)
+		for i := range commits {
+			t.step, t.commit, t.touched, t.reconfig = i+1, commits[i].Hash, t.touched[:0], nil
+			if len(layouts) > 1 && layouts[0].Commit == t.commit {
+				t.reconfig, layouts = &model.Change{Path: layouts[1].Dir, Arrived: arrival(commits[i])}, layouts[1:]
+			}
+			t.replay(commits[i].Changes, &layouts[0].Layout)
+		}
+		for _, p := range t.lives {
+			pages = append(pages, p.Page)
+		}
+		return nil
+	})
+	return pages, err
 }
 
-// replay applies one commit. If it moved any mounts, dirs holds their new folders.
-func (t *tracer) replay(changes []model.Change, dirs []string) {
-	drew := t.drawnBefore(changes)
-	if dirs != nil {
-		t.dirs = dirs
+// replay applies one commit, which leaves the site with a layout.
+func (t *tracer) replay(changes []model.Change, layout *Layout) {
+	t.generation++
+	before, included := t.router, t.includedBefore(changes)
+	if t.reconfig != nil {
+		t.setLayout(*layout, t.budget)
 	}
 	changed := t.apply(changes)
-	if dirs != nil && len(changes) > 0 {
-		t.remount(&changes[0])
+	if t.reconfig != nil {
+		t.remount(before.Layout)
+		t.handOver()
 	}
+	t.generation++
 	// Pages close first, so that a file can take over a page that another gave up in the same commit.
 	for _, f := range t.touched {
 		if f.hasPage() && !t.published(f) {
@@ -85,44 +111,13 @@ func (t *tracer) replay(changes []model.Change, dirs []string) {
 		case !t.published(f):
 		case !f.hasPage():
 			t.open(f)
-		case f.changed == t.step || f.url != f.page.last().URL:
-			t.record(f, f.cause, false, f.cause.Diff.Material || t.swappedIncludes(f, drew[f]))
+		case f.changed == t.step:
+			t.record(f, f.cause, false, f.cause.Diff.Material || t.swappedIncludes(f, included[f]))
+		case f.url != f.page.last().URL:
+			t.record(f, f.cause, true, false)
 		}
 	}
 	for i, f := range changed {
 		t.spread(f, &changes[i])
 	}
-}
-
-// hasPage reports whether, by the events so far, the file is a published page's source.
-func (f *file) hasPage() bool {
-	return f.page != nil && f.page.source == f && f.page.last().URL != ""
-}
-
-func (t *tracer) close(f *file) {
-	t.vacant[f.page.last().URL] = f.page
-	f.page.Events = append(f.page.Events, model.PageEvent{Commit: t.commit, Change: f.cause, Material: true})
-}
-
-// open publishes a file: as the page that it was before, or the one that was last at its URL, or a new one.
-func (t *tracer) open(f *file) {
-	switch former := t.vacant[f.url]; {
-	case former != nil && former.last().URL == "":
-		f.page = former
-	case f.page == nil || f.page.source != f:
-		f.page = &life{}
-		t.lives = append(t.lives, f.page)
-	}
-	delete(t.vacant, f.url)
-	if p := f.page; len(p.Events) > 0 && p.last().Commit == t.commit { // to its readers, it never went away
-		p.Events = p.Events[:len(p.Events)-1]
-	}
-	f.page.source, f.page.opened = f, t.step
-	t.record(f, f.cause, false, true)
-}
-
-func (t *tracer) record(f *file, c *model.Change, indirect, material bool) {
-	f.page.Events = append(f.page.Events, model.PageEvent{
-		Commit: t.commit, Change: c, Indirect: indirect, Material: material, URL: f.url, Original: f.original,
-	})
 }

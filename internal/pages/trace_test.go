@@ -25,21 +25,21 @@ func prose(topic string, n int) string {
 	return b.String()
 }
 
-// read returns the layout and the history of a real repository.
-func read(t *testing.T, dir string, s pages.Settings) (pages.Layout, []model.Commit) {
+// read returns the layouts, commits and pages of a real repository.
+func read(t *testing.T, dir string, s pages.Settings) (pages.History, []model.Commit, []model.Page) {
 	t.Helper()
 	repo, err := gitwatch.Open(t.Context(), gitwatch.Settings{Repo: dir}, "")
 	must(t, err)
 	defer repo.Close()
 	head, err := repo.Head(time.Date(2100, 1, 1, 0, 0, 0, 0, time.UTC), "")
 	must(t, err)
-	tree, err := repo.Tree(head)
+	branch, _, err := repo.Advance(gitwatch.History{}, head, gitwatch.Period{})
 	must(t, err)
-	layout, err := pages.Detect(tree, s)
+	history, err := pages.History{}.Advance(t.Context(), repo, branch.Commits, s)
 	must(t, err)
-	history, _, err := repo.Advance(gitwatch.History{}, head, gitwatch.Period{})
+	traced, err := history.Trace(t.Context(), branch.Commits)
 	must(t, err)
-	return layout, history.Commits
+	return history, branch.Commits, traced
 }
 
 func must(t *testing.T, err error) {
@@ -53,13 +53,13 @@ func must(t *testing.T, err error) {
 // is its commit's message and its URL, with "!" if it is material and "~" if indirect.
 func expect(t *testing.T, r *gittest.Repo, s pages.Settings, want ...string) {
 	t.Helper()
-	layout, commits := read(t, r.Dir, s)
+	_, commits, traced := read(t, r.Dir, s)
 	messages := map[string]string{}
 	for _, c := range commits {
 		messages[c.Hash] = strings.TrimSpace(c.Message)
 	}
 	var got []string
-	for _, page := range layout.Trace(commits) {
+	for _, page := range traced {
 		var events []string
 		for _, e := range page.Events {
 			marks := map[bool]string{true: "~"}[e.Indirect] + map[bool]string{true: "!"}[e.Material]
@@ -148,7 +148,7 @@ func TestARootMovedDownFromTheTop(t *testing.T) {
 	r.Write(files{"docs/.keep": ""})
 	r.Git("mv", "a.md", "docs/a.md")
 	r.Commit("move", nil)
-	expect(t, r, pages.Settings{Root: "docs"}, "add!:/a move:/a", "add!:/stays move!:")
+	expect(t, r, pages.Settings{Root: "docs"}, "add!:/a move:/a", "add!:/stays move~!:")
 }
 
 func TestSnippetsCountAgainstThePagesThatIncludeThem(t *testing.T) {
@@ -200,8 +200,7 @@ func TestEachGeneratorsIncludesAreFound(t *testing.T) {
 			c.site[c.snippet] = "one"
 			r.Commit("add", c.site)
 			r.Commit("edit", files{c.snippet: "two"})
-			layout, commits := read(t, r.Dir, detected)
-			traced := layout.Trace(commits)
+			_, commits, traced := read(t, r.Dir, detected)
 			if len(traced) != 1 || len(traced[0].Events) != 2 {
 				t.Fatalf("got %+v, want one page with two events", traced)
 			}
@@ -218,9 +217,9 @@ func TestTranslationsShareAnOriginal(t *testing.T) {
 		"hugo.toml": "[languages.en]\n[languages.tlh]", "content/a.md": "", "content/a.tlh.md": "", "content/pt-br/a.md": "",
 		"content/_index.md": "", "content/de/_index.md": "", "content/v2/zh-hans/a.md": "", "content/api/id.md": "", "content/go/a.md": "",
 	})
-	layout, commits := read(t, r.Dir, detected)
+	_, _, traced := read(t, r.Dir, detected)
 	got := map[string]string{}
-	for _, page := range layout.Trace(commits) {
+	for _, page := range traced {
 		got[page.Events[0].URL] = page.Events[0].Original
 	}
 	if diff := cmp.Diff(map[string]string{

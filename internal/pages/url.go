@@ -13,24 +13,51 @@ import (
 
 // A router applies a Layout to files.
 type router struct {
+	*budget
 	Layout
-	rules    *generator
-	skip     []string
-	rewrites []*regexp.Regexp // nil for one that does not compile
-	zone     *time.Location   // nil if the site names none that is known
+	rules      *generator
+	skip       []string
+	rewrites   []*regexp.Regexp // nil for one that does not compile
+	zone       *time.Location   // nil if the site names none that is known
+	matchSteps int              // for all of its patterns, against 64 bytes of a name
 }
 
-func newRouter(l Layout) *router {
-	r := &router{Layout: l, rules: generatorNamed(l.Generator)}
+func newRouter(l Layout, b *budget) *router {
+	r := &router{budget: b, Layout: l, rules: generatorNamed(l.Generator)}
 	r.skip = ignoreGlobs(".", r.rules.skip)
 	if l.Zone != "" {
 		r.zone, _ = time.LoadLocation(l.Zone)
 	}
 	for _, rewrite := range l.Rewrites {
+		b.hold(100 * len(rewrite.From))
 		from, _ := regexp.Compile(rewrite.From)
-		r.rewrites = append(r.rewrites, from)
+		r.rewrites, r.matchSteps = append(r.rewrites, from), r.matchSteps+lookupSteps*len(rewrite.From)
 	}
+	for _, glob := range slices.Concat(r.skip, l.Exclude) {
+		r.matchSteps += matchSteps(glob)
+	}
+	for _, pattern := range l.Patterns {
+		r.matchSteps += matchSteps(pattern.Glob)
+	}
+	b.spend(r.matchSteps)
 	return r
+}
+
+// renders reports whether a file has the extension of a page.
+func (r *router) renders(file string) bool {
+	r.spend(1 + len(r.Extensions))
+	ext := path.Ext(file)
+	return slices.Contains(r.rules.extensions, ext) || slices.Contains(r.Extensions, ext)
+}
+
+// skips reports whether the generator or the site leaves out a file, which is named from its mount.
+func (r *router) skips(m Mount, file string) bool {
+	r.spendOnMatching(m.Dir, file)
+	return excluded(r.skip, file) || excluded(r.Exclude, path.Join(m.Dir, file))
+}
+
+func (r *router) spendOnMatching(dir, file string) {
+	r.spend(r.matchSteps * (1 + (len(dir)+len(file))/64))
 }
 
 // A place is what a file's path alone says about its URL.
@@ -45,12 +72,11 @@ type place struct {
 
 // place returns nil for a file that cannot be a page. The file is named from its mount.
 func (r *router) place(m Mount, file string) *place {
-	ext := path.Ext(file)
-	if !slices.Contains(r.rules.extensions, ext) && !slices.Contains(r.Extensions, ext) ||
-		excluded(r.skip, file) || excluded(r.Exclude, path.Join(m.Dir, file)) {
+	if !r.renders(file) || r.skips(m, file) {
 		return nil
 	}
 	p := &place{mount: m, file: r.rewrite(file), language: m.Language}
+	r.hold(100 + len(p.file))
 	if r.rules.segment != nil { // each space of a name is a hyphen, while Hugo collapses those of a slug or title
 		p.file = strings.ReplaceAll(p.file, " ", "-")
 	}
@@ -155,22 +181,4 @@ var urlEscaper = strings.NewReplacer("?", "%3F", "#", "%23")
 
 func pagePath(parts ...string) string {
 	return model.PagePath(urlEscaper.Replace(path.Join("/", path.Join(parts...))))
-}
-
-// languagePart matches the languages that docs are commonly translated into, as a URL's first or second folder.
-var languagePart = regexp.MustCompile(`(?i)^(/[^/]+)??/(?:ar|bg|bn|ca|cn|cs|da|de|el|en|es|fa|fi|fr|he|hi|hr|hu|id|it|ja|jp|ko|kr|` +
-	`lt|lv|ms|nb|nl|no|pl|pt|ro|ru|sk|sl|sr|sv|ta|th|tr|ua|uk|ur|uz|vi|zh)(?:[-_](?:[a-z]{2}|hans|hant|latn|419))?(/.*)?$`)
-
-// original returns the URL that a page shares with its translations.
-func original(p *place, url string) string {
-	if p.language != "" {
-		if rest, ok := within("/"+p.language, url); ok {
-			return path.Join("/", rest)
-		}
-	}
-	// A last part below a folder, as in /api/id, is a page's name unless the page is an index.
-	if m := languagePart.FindStringSubmatch(url); m != nil && (m[2] != "" || m[1] == "" || p.index) {
-		return path.Join("/", m[1], m[2])
-	}
-	return url
 }

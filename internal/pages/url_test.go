@@ -2,6 +2,7 @@ package pages
 
 import (
 	"encoding/json"
+	"io/fs"
 	"maps"
 	"slices"
 	"testing"
@@ -29,19 +30,40 @@ func (f files) history() []model.Commit {
 	return []model.Commit{commit}
 }
 
-// urls detects the site, stores and loads its layout, and returns each page's URL by its file.
-func (f files) urls(t *testing.T, s Settings) map[string]string {
+// oneTree is a repository of one commit.
+type oneTree struct{ fs.FS }
+
+func (r oneTree) Tree(string) (fs.FS, error)                   { return r.FS, nil }
+func (oneTree) ChangedFiles(_, _ string, _ func(string)) error { return nil }
+func (oneTree) Branch() string                                 { return "origin/main" }
+func (oneTree) Err() error                                     { return nil }
+
+func detect(t testing.TB, tree fs.FS, s Settings) (History, error) {
+	return History{}.Advance(t.Context(), oneTree{tree}, []model.Commit{{Hash: "first"}}, s)
+}
+
+func trace(t testing.TB, h History, commits []model.Commit) []model.Page {
 	t.Helper()
-	detected, err := Detect(f.tree(), s)
+	pages, err := h.Trace(t.Context(), commits)
 	if err != nil {
 		t.Fatal(err)
 	}
-	var l Layout
+	return pages
+}
+
+// urls detects the site, stores and loads its layout, and returns each page's URL by its file.
+func (f files) urls(t *testing.T, s Settings) map[string]string {
+	t.Helper()
+	detected, err := detect(t, f.tree(), s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var l History
 	if stored, err := json.Marshal(detected); err != nil || json.Unmarshal(stored, &l) != nil {
 		t.Fatalf("the layout cannot be stored: %v", err)
 	}
 	urls := map[string]string{}
-	for _, page := range l.Trace(f.history()) {
+	for _, page := range trace(t, l, f.history()) {
 		urls[page.Events[0].Change.Path] = page.Events[0].URL
 	}
 	return urls
@@ -53,6 +75,14 @@ func front(lines string) string { return "---\n" + lines + "\n---\n" }
 type row [3]string
 
 var urlCases = map[string][]row{
+	"Docsify": {
+		{"docs/index.html", "<script>window.$docsify = {homepage: 'start.md', loadSidebar: true}</script>"},
+		{"docs/start.md", "", "/"},
+		{"docs/README.md", ""},
+		{"docs/_sidebar.md", ""},
+		{"docs/guide/README.md", "", "/guide"},
+		{"docs/guide/Set Up.md", "", "/guide/Set Up"},
+	},
 	"Docusaurus": {
 		{"web/docusaurus.config.js", "module.exports = {presets: [['classic', {}]]}"},
 		{"web/docs/02-guides/01 - Intro.md", "", "/docs/guides/Intro"},

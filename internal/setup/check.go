@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"afterword/internal/config"
@@ -128,19 +127,7 @@ func (l *checklist) mapping(s *site.Site) {
 		return
 	}
 	urls := published(s)
-	l.add(false, "mapping", "%s. The repository has pages such as %s, and visits enter on %s. Set pages.root and pages.prefix so that they agree",
-		fit, strings.Join(urls[:min(len(urls), 3)], ", "), strings.Join(busiest(s.Traffic, 3), ", "))
-}
-
-func busiest(counts model.Traffic, n int) []string {
-	visits := map[string]int{}
-	for _, day := range counts.Days {
-		for _, c := range day.Counts {
-			visits[counts.Pages[c.Page]] += int(c.Visits)
-		}
-	}
-	pages := slices.SortedStableFunc(slices.Values(counts.Pages), func(a, b string) int { return cmp.Compare(visits[b], visits[a]) })
-	return pages[:min(len(pages), n)]
+	l.add(false, "mapping", "%s. The repository has pages such as %s. %s", fit, strings.Join(urls[:min(len(urls), 3)], ", "), fit.Advice())
 }
 
 func (c Checker) destinations(ctx context.Context, l *checklist, settings config.Site) {

@@ -11,7 +11,6 @@ import (
 	"afterword/gitwatch"
 	"afterword/internal/config"
 	"afterword/internal/model"
-	"afterword/internal/pages"
 	"afterword/internal/skills"
 	"afterword/internal/store"
 )
@@ -85,8 +84,7 @@ func (u *Update) FollowHistory(ctx context.Context, repo *gitwatch.Repo) error {
 			return err
 		}
 	}
-	u.trace()
-	return nil
+	return u.trace(ctx)
 }
 
 func (u *Update) readHistory(ctx context.Context, repo *gitwatch.Repo, lastLook time.Time) error {
@@ -94,13 +92,13 @@ func (u *Update) readHistory(ctx context.Context, repo *gitwatch.Repo, lastLook 
 	if err != nil {
 		return err
 	}
-	if u.Progress.Layout, err = pages.Detect(tree, u.settings.Pages); err != nil {
-		return cmp.Or(repo.Err(), err)
-	}
-	u.Warnings = append(u.Warnings, u.Progress.Layout.Warnings...)
 	if err := u.readCommits(repo, lastLook); err != nil {
 		return err
 	}
+	if u.Progress.Layout, err = u.Progress.Layout.Advance(ctx, repo, u.Commits, u.settings.Pages); err != nil {
+		return err
+	}
+	u.Warnings = append(u.Warnings, u.Progress.Layout.Warnings...)
 	if err := u.readCatalog(ctx, tree, repo); err != nil {
 		return err
 	}

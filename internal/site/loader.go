@@ -29,7 +29,7 @@ type Loader struct {
 func (l Loader) Stored(ctx context.Context, name string, days func(State) model.Days) (*Site, error) {
 	s, err := l.snapshot(ctx, config.Site{Name: name}, days)
 	if err == nil {
-		s.trace()
+		err = s.trace(ctx)
 	}
 	return s, err
 }

@@ -135,5 +135,5 @@ func (u *Update) upgraded() bool {
 // judging is a fingerprint of all that a verdict depends on, besides changes, counts and the code.
 func judging(st State) string {
 	p := st.Progress
-	return fingerprint(p.Settings, st.Zone.String(), p.Layout, p.Fit.Prefix)
+	return fingerprint(p.Settings, st.Zone.String(), p.Layout.Layout, len(p.Layout.Former), p.Fit.Prefix, p.Fit.Former)
 }

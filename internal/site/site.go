@@ -56,10 +56,11 @@ func (st State) Load(ctx context.Context, q store.Queries, days model.Days) (s *
 }
 
 // trace works out the pages from the commits.
-func (s *Site) trace() {
-	// Never nil, which would tell the judge that there is no repository.
-	s.Pages = append([]model.Page{}, s.Progress.Layout.Trace(s.Commits)...)
-	pages.Restore(s.Pages, gitwatch.Erased(s.Progress.Removals))
+func (s *Site) trace(ctx context.Context) (err error) {
+	if s.Pages, err = s.Progress.Layout.Trace(ctx, s.Commits); err == nil {
+		pages.Restore(s.Pages, gitwatch.Erased(s.Progress.Removals))
+	}
+	return err
 }
 
 // Judge returns the site, ready to have edits judged.
@@ -69,7 +70,7 @@ func (s *Site) Judge() *judge.Site {
 		traffic = model.Traffic{}
 	}
 	return judge.New(s.Pages, traffic, judge.Settings{
-		Zone: s.Zone, Prefix: s.Progress.Fit.Prefix, DeployDelay: r.DeployDelay,
+		Zone: s.Zone, Prefix: s.Progress.Fit.Prefix, FormerPrefixes: s.Progress.Fit.Former, DeployDelay: r.DeployDelay,
 		Settle: r.Settle, MaxMargin: r.MaxMargin, MinVisits: r.MinVisits, Rate: r.Rate,
 	}, s.Today())
 }

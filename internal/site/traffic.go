@@ -72,19 +72,23 @@ func (u *Update) readTraffic(ctx context.Context) error {
 }
 
 // fitPages matches the pages to the traffic, if either has changed, and says what it chose.
-func (u *Update) fitPages() {
+func (u *Update) fitPages(ctx context.Context) error {
 	before := u.Progress.Fit
 	if u.history == nil && len(u.changes.Traffic.Days) == 0 && u.Progress.Traffic.Series == u.before.Progress.Traffic.Series {
-		return
+		return nil
 	}
-	fit := u.Progress.Layout.Fit(u.Pages, u.Traffic)
+	fit, err := u.Progress.Layout.Fit(ctx, u.Pages, u.Traffic.Before(u.Today()))
+	if err != nil {
+		return err
+	}
 	u.Progress.Fit = fit
 	found := fmt.Sprintf("%s; %s", u.Progress.Layout, fit)
 	switch {
 	case len(u.Traffic.Days) == 0:
 	case fit.Poor():
-		u.Warnings = append(u.Warnings, found+". If that is too few, set pages.root and pages.prefix")
+		u.Warnings = append(u.Warnings, found+". "+fit.Advice())
 	case fit.Prefix != before.Prefix || before.Poor():
 		u.Notes = append(u.Notes, found)
 	}
+	return nil
 }

@@ -67,7 +67,9 @@ func (u *Update) Run(ctx context.Context, repo *gitwatch.Repo) error {
 // FindEdits is the last step. It matches the pages to the traffic, gathers the changes
 // into edits, and marks those that have to be judged again.
 func (u *Update) FindEdits(ctx context.Context) error {
-	u.fitPages()
+	if err := u.fitPages(ctx); err != nil {
+		return err
+	}
 	u.Progress.Rules, u.Progress.Code = rulesOf(u.settings), codeVersion()
 	u.Progress.Settings, u.Progress.AllCommits = u.settingsFingerprint(u.settings), u.settings.AllCommits
 	if u.history != nil {

@@ -22,7 +22,7 @@ type Progress struct {
 	Removals []model.Removal // by force-pushes
 	Oldest   time.Time       // when the first change arrived that an edit can be made of
 
-	Layout  pages.Layout
+	Layout  pages.History
 	Fit     pages.Fit
 	Traffic traffic.State
 	Counted model.Days // the first and last day of the series
@@ -62,7 +62,7 @@ type progressRecord struct {
 	Erased      []commitRecord  `json:"erased,omitempty"` // format 1's removals
 	Removals    []removalRecord `json:"removals,omitempty"`
 	Oldest      time.Time       `json:"oldest,omitzero"`
-	Layout      pages.Layout    `json:"layout"`
+	Layout      pages.History   `json:"layout"`
 	Fit         pages.Fit       `json:"fit"`
 	Traffic     traffic.State   `json:"traffic"`
 	Counted     daysRecord      `json:"counted,omitzero"`

@@ -1,0 +1,154 @@
+package pages
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"reflect"
+	"slices"
+	"time"
+
+	"afterword/internal/model"
+)
+
+// A Repository is where a site's configuration is read from. A *gitwatch.Repo is one.
+type Repository interface {
+	Branch() string
+	Tree(commit string) (fs.FS, error)
+	ChangedFiles(parent, commit string, visit func(path string)) error
+	Err() error // why a tree could not be read in full
+}
+
+// A History is a site's present Layout, and those that it had before. Its JSON form is stored.
+type History struct {
+	Layout
+	Former []FormerLayout `json:"former,omitempty"` // oldest first
+	Branch string         `json:"branch,omitempty"`
+	Scan   scan           `json:"scan,omitzero"`
+}
+
+// A FormerLayout is a layout, and the commit that replaced it.
+type FormerLayout struct {
+	Layout
+	Commit string    `json:"commit"`
+	Until  time.Time `json:"until"` // when that reached the branch
+}
+
+// A scan says how far a History has got, and what would make it look at a later commit's tree.
+type scan struct {
+	Key     string `json:"key"`     // a fingerprint of the settings and of Version
+	Commits int    `json:"commits"` // how many it covers
+	Head    string `json:"head"`    // the last of them
+	Watch   watch  `json:"watch"`
+}
+
+// commitSteps allows for reading a large configuration again at many of the commits.
+const commitSteps = 1_000_000
+
+// Advance brings the history up to the last of a branch's commits. It reads only those that
+// are new to it, unless the settings or Version differ, or the branch was rewritten.
+func (h History) Advance(ctx context.Context, repo Repository, commits []model.Commit, s Settings) (History, error) {
+	if err := s.Validate(); err != nil {
+		return History{}, err
+	}
+	settings, err := json.Marshal(s)
+	if err != nil {
+		return History{}, err
+	}
+	key, roots := model.NewID(fmt.Sprint(Version, string(settings))), formerRoots(s, commits)
+	done := h.Scan.Commits
+	if h.Scan.Key != key || done == 0 || done > len(commits) || commits[done-1].Hash != h.Scan.Head || roots.movedSince(done) {
+		h, done = History{}, 0
+	}
+	h.Former, h.Branch, h.Scan.Key = slices.Clip(h.Former), repo.Branch(), key
+	const cure = "its generator's configuration is too large, or there are too many of them; set pages.root and pages.generator"
+	err = withBudget(ctx, commitSteps*(len(commits)-done), cure, func(b *budget) error {
+		for i := done; i < len(commits); i++ {
+			if err := h.read(b, repo, commits[:i+1], roots.settingsAt(i, s)); err != nil {
+				return err
+			}
+		}
+		return h.checkHead(b, repo, s)
+	})
+	return h, cmp.Or(repo.Err(), err)
+}
+
+// read takes in the last of the commits.
+func (h *History) read(b *budget, repo Repository, commits []model.Commit, s Settings) error {
+	commit, previous := commits[len(commits)-1], h.Scan.Head
+	h.Scan.Commits, h.Scan.Head = len(commits), commit.Hash
+	found, err := h.Scan.Watch.check(b, repo, previous, commit, h.Layout, s)
+	if found == nil || err != nil {
+		return err
+	}
+	if found.unreadable && found.Generator == h.Generator && found.Dir == h.Dir {
+		// The generator fails too, so readers keep the site that they had.
+		h.Warnings = found.Warnings
+		return nil
+	}
+	next := s.apply(found.Layout)
+	if previous != "" && !h.equal(next) {
+		b.hold(h.size())
+		h.Warnings = nil
+		h.Former = append(h.Former, FormerLayout{Layout: h.Layout, Commit: commit.Hash, Until: arrival(commit)})
+	}
+	h.Layout = next
+	return nil
+}
+
+// checkHead refuses a set root that the branch lacks, and gives a branch with no commits a layout.
+func (h *History) checkHead(b *budget, repo Repository, s Settings) error {
+	tree, err := repo.Tree(h.Scan.Head)
+	if err != nil {
+		return err
+	}
+	d := detector{budget: b, tree: tree}
+	if _, err := fs.ReadDir(tree, s.root()); err != nil {
+		if s.Root == "" {
+			return fmt.Errorf("reading the repository's files: %w", err)
+		}
+		return fmt.Errorf("pages.root: the branch has no folder %q; name one from the top of the repository, "+
+			"or leave root out to use what is detected (%s)", s.Root, d.detect().Layout)
+	}
+	if d.settings = s; h.Scan.Commits == 0 {
+		h.Layout = s.apply(d.detect().Layout)
+	}
+	return nil
+}
+
+// arrival returns when a commit reached the branch. Only its changes record a late push.
+func arrival(c model.Commit) time.Time {
+	if len(c.Changes) > 0 {
+		return c.Changes[0].Arrived
+	}
+	return c.Time
+}
+
+// on returns the layout that the site had at the end of a day.
+func (h History) on(day model.Day) Layout {
+	for _, former := range h.Former {
+		if model.DayOf(former.Until, time.UTC) > day {
+			return former.Layout
+		}
+	}
+	return h.Layout
+}
+
+// equal compares two layouts as they are stored, where an empty list is no list, and without their warnings.
+func (l Layout) equal(other Layout) bool {
+	l.Warnings, other.Warnings = nil, nil
+	return reflect.DeepEqual(l, other) || l.encoded() == other.encoded()
+}
+
+// size is what a layout costs to keep. It is stored, and decoded by every pass, so each byte counts many times.
+func (l Layout) size() int { return 16 * len(l.encoded()) }
+
+func (l Layout) encoded() string {
+	text, _ := json.Marshal(l) // it holds nothing that JSON cannot
+	return string(text)
+}
+
+// Version is that of the code that derives a History and a Fit. Raise it with any mend that changes them, and the stored ones are made again.
+const Version = 2
