@@ -16,7 +16,7 @@ import (
 // A destination is somewhere that messages can be posted.
 type destination interface {
 	validate() error
-	// send returns a note for the log. Its errors are all of type *Failure.
+	// send returns a note for the log. Its errors are of type *Failure, or ErrNoPullRequest.
 	send(ctx context.Context, out outgoing) (note string, err error)
 }
 
@@ -26,13 +26,14 @@ type outgoing struct {
 	now     time.Time
 	message message.Message
 	thread  thread
-	event   wire.Event // what the generic webhook gets
+	edit    *model.Edit // what the message is about, if it is about one
+	event   wire.Event  // what the generic webhook gets
 }
 
 // Send makes one attempt to post a follow-up. now is the real time, which signs a webhook.
-// The note, if any, is worth logging. The error, if any, is a *[Failure].
+// The note, if any, is worth logging. The error, if any, is a *[Failure] or [ErrNoPullRequest].
 func Send(ctx context.Context, s Settings, f model.FollowUp, now time.Time) (note string, err error) {
-	out := outgoing{id: f.ID, now: now, message: message.Compose(f.News)}
+	out := outgoing{id: f.ID, now: now, message: message.Compose(f.News), edit: f.News.Edit}
 	if len(out.message) == 0 {
 		return "", never("there is no successful measurement to post")
 	}
@@ -48,7 +49,7 @@ func SendSummary(ctx context.Context, s Settings, news []model.News, now time.Ti
 	return deliver(ctx, s, outgoing{now: now, message: message.Summary(news)})
 }
 
-// Test posts a message that says the destination works.
+// Test posts a message that says the destination works. A forge has [Forge.Check] instead.
 func Test(ctx context.Context, s Settings, site, language string, now time.Time) error {
 	m := message.Test(site, language)
 	id := "test_" + model.NewID(site, s.Label(), now.Format(time.RFC3339Nano))

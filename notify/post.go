@@ -2,12 +2,14 @@ package notify
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
 	"net/http"
+	"net/url"
 	"os"
 	"strconv"
 	"strings"
@@ -29,17 +31,21 @@ var client = &http.Client{
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 
-// A request is a POST of JSON, less its body.
+// A request is a call with JSON, less its body.
 type request struct {
-	url    string
-	token  string // a bearer token, if any
-	header http.Header
-	now    time.Time
+	method   string // POST if empty
+	url      string
+	path     string // follows url; unlike that, it holds no secret
+	token    string // a bearer token, if any
+	header   http.Header
+	maxReply int64 // where the usual one is too little
+	now      time.Time
 }
 
 // A reply is a destination's answer, of any status.
 type reply struct {
 	status     int
+	header     http.Header
 	body       []byte
 	cutShort   bool
 	retryAfter time.Duration
@@ -52,11 +58,11 @@ func (r request) postJSON(ctx context.Context, payload any) (reply, error) {
 	if err != nil {
 		return reply{}, never(err.Error())
 	}
-	return r.post(ctx, body)
+	return r.do(ctx, body)
 }
 
-func (r request) post(ctx context.Context, body []byte) (reply, error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, r.url, bytes.NewReader(body))
+func (r request) do(ctx context.Context, body []byte) (reply, error) {
+	req, err := http.NewRequestWithContext(ctx, cmp.Or(r.method, http.MethodPost), r.url+r.path, bytes.NewReader(body))
 	if err != nil {
 		return reply{}, never("the settings do not make a URL") // err would quote it
 	}
@@ -68,15 +74,16 @@ func (r request) post(ctx context.Context, body []byte) (reply, error) {
 		req.SetBasicAuth(req.URL.User.Username(), password) // as the client would, but in time to be hidden
 	}
 	maps.Copy(req.Header, r.header)
-	hidden := secretsIn(req.Header.Get("Authorization"), req.URL.User.String(), req.URL.Path, req.URL.RawQuery)
+	address, _ := url.Parse(r.url) // it made a request
+	hidden := secretsIn(req.Header.Get("Authorization"), address.User.String(), address.Path, address.RawQuery)
 
 	resp, err := client.Do(req)
 	if err != nil {
 		return reply{}, noReply(err, req.URL.Hostname(), hidden)
 	}
 	defer resp.Body.Close()
-	body, err = io.ReadAll(io.LimitReader(resp.Body, maxReply))
-	return reply{resp.StatusCode, body, err != nil, retryAfter(resp.Header.Get("Retry-After"), r.now), hidden}, nil
+	body, err = io.ReadAll(io.LimitReader(resp.Body, cmp.Or(r.maxReply, maxReply)))
+	return reply{resp.StatusCode, resp.Header, body, err != nil, retryAfter(resp.Header.Get("Retry-After"), r.now), hidden}, nil
 }
 
 // noReply leaves out the URL, and even its host, which is the whole secret at some services.

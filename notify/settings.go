@@ -19,6 +19,9 @@ type Settings struct {
 	Discord    *Discord    `mapstructure:"discord"`
 	Mattermost *Mattermost `mapstructure:"mattermost"`
 	Webhook    *Webhook    `mapstructure:"webhook"`
+	GitHub     *Repository `mapstructure:"github"`
+	GitLab     *Repository `mapstructure:"gitlab"`
+	Gitea      *Repository `mapstructure:"gitea"`
 }
 
 // A kind is a type of destination, spelt as its key in the settings.
@@ -30,6 +33,9 @@ const (
 	discord    kind = "discord"
 	mattermost kind = "mattermost"
 	webhook    kind = "webhook"
+	github     kind = "github"
+	gitlab     kind = "gitlab"
+	gitea      kind = "gitea"
 )
 
 // Label returns the entry's name, or else its kind.
@@ -40,8 +46,18 @@ func (s Settings) Label() string {
 	return s.Name
 }
 
-// IsChat reports whether people read the destination, rather than a program.
-func (s Settings) IsChat() bool { return s.Webhook == nil }
+// IsChat reports whether the destination is a channel that people read, rather than a program or a pull request.
+func (s Settings) IsChat() bool { return s.Webhook == nil && s.Forge() == nil }
+
+// Forge returns the destination if it comments on pull requests, and otherwise nil.
+func (s Settings) Forge() *Forge {
+	for _, d := range s.destinations() {
+		if f, ok := d.destination.(*Forge); ok {
+			return f
+		}
+	}
+	return nil
+}
 
 // Threads reports whether a proposal's thread is one that the destination can reply in.
 func (s Settings) Threads(thread string) bool {
@@ -54,7 +70,7 @@ func (s Settings) Validate() error {
 	set := s.destinations()
 	switch {
 	case len(set) == 0:
-		return errors.New("no destination: set one of slack, telegram, discord, mattermost or webhook")
+		return errors.New("no destination: set one of slack, telegram, discord, mattermost, webhook, github, gitlab or gitea")
 	case len(set) > 1:
 		return fmt.Errorf("%s and %s are in one entry: start each destination with its own \"- \"", set[0].kind, set[1].kind)
 	}
@@ -81,6 +97,9 @@ func (s Settings) destinations() []configured {
 	add(discord, s.Discord, s.Discord != nil)
 	add(mattermost, s.Mattermost, s.Mattermost != nil)
 	add(webhook, s.Webhook, s.Webhook != nil)
+	add(github, &Forge{s.GitHub, gitHubAPI}, s.GitHub != nil)
+	add(gitlab, &Forge{s.GitLab, gitLabAPI}, s.GitLab != nil)
+	add(gitea, &Forge{s.Gitea, giteaAPI}, s.Gitea != nil)
 	return set
 }
 

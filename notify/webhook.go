@@ -48,7 +48,7 @@ func (w *Webhook) send(ctx context.Context, out outgoing) (string, error) {
 	if err != nil {
 		return "", never(err.Error())
 	}
-	r, err := request{url: reveal(w.URL), header: header, now: out.now}.post(ctx, body)
+	r, err := request{url: reveal(w.URL), header: header, now: out.now}.do(ctx, body)
 	if err != nil || r.succeeded() {
 		return "", err
 	}

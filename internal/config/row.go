@@ -117,24 +117,43 @@ func (c *rowCheck) skills() {
 	}
 }
 
-// destinations have no shared credential to guard, since a row's list replaces the default one whole.
+// destinations checks the addresses that a row gave. A row's list replaces the default one whole, so only a
+// forge can take the platform's token anywhere new: its repository is by default the site's, which the row names.
 func (c *rowCheck) destinations() {
 	var defaults []string
 	for _, to := range c.defaults.Notify {
 		defaults = append(defaults, addressesOf(to)...)
 	}
 	for i, to := range c.site.Notify {
+		key := fmt.Sprintf("notify[%d]", i)
 		for _, address := range addressesOf(to) {
 			if !slices.Contains(defaults, address) {
-				c.address(fmt.Sprintf("notify[%d]", i), address, false)
+				c.address(key, address, false)
 			}
+		}
+		if forge := to.Forge(); forge != nil && c.redirectsToken(forge) {
+			c.address(key, forge.URL(), true)
 		}
 	}
 }
 
+// redirectsToken reports whether a forge has a token of site_defaults, for another repository than it has there.
+func (c *rowCheck) redirectsToken(forge *notify.Forge) (shared bool) {
+	for _, to := range c.defaults.Notify {
+		if other := to.Forge(); other != nil && inherited(forge.Token, other.Token) {
+			if *forge.Repository == *other.Repository {
+				return false
+			}
+			shared = true
+		}
+	}
+	return shared
+}
+
 func addressesOf(to notify.Settings) (addresses []string) {
 	for _, address := range []model.Secret{orZero(to.Slack).Webhook, orZero(to.Slack).APIURL, orZero(to.Telegram).APIURL,
-		orZero(to.Discord).Webhook, orZero(to.Mattermost).Webhook, orZero(to.Webhook).URL} {
+		orZero(to.Discord).Webhook, orZero(to.Mattermost).Webhook, orZero(to.Webhook).URL,
+		orZero(to.GitHub).APIURL, orZero(to.GitLab).APIURL, orZero(to.Gitea).APIURL} {
 		if address != "" {
 			addresses = append(addresses, string(address))
 		}

@@ -33,6 +33,7 @@ const (
 	ga4       = `{repo: ., traffic: {ga4: {property: 1, key_file: google.json}}}`
 	postgres  = `{repo: ., traffic: {postgres: {url: "postgres://u:hunter2@platform.example/app", query: SELECT 1}}}`
 	noTraffic = `{repo: .}`
+	withForge = `{traffic: all.csv, notify: [{gitea: {token: hunter2, api_url: "https://forge.example/api/v1"}}]}`
 )
 
 // rowSite returns the site "b", or the one that the row names, from a row's other columns as JSON.
@@ -127,6 +128,17 @@ var rowCases = []struct{ defaults, columns, refusal string }{
 	{plain, `"notify": [{"discord": {"webhook": "https://other.example"}}]`, "allow.hosts"},
 	{plain, `"notify": [{"mattermost": {"webhook": "https://other.example"}}]`, "allow.hosts"},
 	{plain, `"notify.webhook.url": "https://other.example"`, "allow.hosts"},
+
+	{plain, `"notify": [{"github": {"repo": "b/docs", "token": "its-own"}}]`, ""},
+	{plain, `"notify": [{"gitea": {"repo": "b/docs", "token": "its-own", "api_url": "https://public.example/api/v1"}}]`, ""},
+	{plain, `"notify": [{"github": {"repo": "b/docs", "token": "t", "api_url": "https://other.example"}}]`, "allow.hosts"},
+	{plain, `"notify": [{"gitlab": {"repo": "b/docs", "token": "t", "api_url": "https://other.example"}}]`, "allow.hosts"},
+	{plain, `"notify": [{"gitea": {"repo": "b/docs", "token": "t", "api_url": "https://other.example"}}]`, "allow.hosts"},
+	{plain, `"notify": [{"github": {"repo": "b/../../user", "token": "its-own"}}]`, "github.repo is not a name"},
+	{withForge, `"repo": "https://forge.example/tenants/b.git"`, ""},
+	{withForge, `"repo": "https://forge.example/tenants/a.git"`, "notify[0]: the platform's credential"},
+	{withForge, `"repo": "https://public.example/tenants/b.git"`, "notify[0]"},
+	{withForge, `"repo": "https://forge.example/tenants/b.git", "notify.gitea.repo": "tenants/a"`, "notify[0]"},
 }
 
 func TestARowNamesOnlyWhatIsAllowed(t *testing.T) {

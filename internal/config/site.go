@@ -83,6 +83,11 @@ func (c Config) decodeSite(env *environment, settings tree) (Site, error) {
 	site := Site{Dir: c.dir}
 	err := decode(&site, siteDefaults(), env.expand(c.siteDefaults), settings)
 	site.Git.Dir, site.Traffic.Dir, site.Problem = c.dir, c.dir, env.err()
+	for _, to := range site.Notify {
+		if forge := to.Forge(); forge != nil {
+			forge.DefaultTo(site.Git.Location())
+		}
+	}
 	return site, err
 }
 

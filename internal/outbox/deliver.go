@@ -42,17 +42,21 @@ func (s Sender) Deliver(ctx context.Context) (sent, unsent int, err error) {
 	}
 	var wait sync.WaitGroup
 	var recording sync.Mutex // the session has one connection
-	counts, errs := make([]int, len(s.Site.Notify)), make([]error, len(s.Site.Notify))
+	tallies, errs := make([]tally, len(s.Site.Notify)), make([]error, len(s.Site.Notify))
 	for i, to := range s.Site.Notify {
 		queue := slices.DeleteFunc(slices.Clone(ready), func(f model.FollowUp) bool { return f.Destination != to.Label() })
-		wait.Go(func() { counts[i], errs[i] = s.drain(ctx, to, queue, &recording) })
+		wait.Go(func() { tallies[i], errs[i] = s.drain(ctx, to, queue, &recording) })
 	}
 	wait.Wait()
-	for _, n := range counts {
-		sent += n
+	unsent = len(ready) + held
+	for _, t := range tallies {
+		sent, unsent = sent+t.sent, unsent-t.sent-t.dropped
 	}
-	return sent, len(ready) + held - sent, errors.Join(errs...)
+	return sent, unsent, errors.Join(errs...)
 }
+
+// A tally counts the follow-ups that left a destination's queue.
+type tally struct{ sent, dropped int }
 
 // outgoing returns the pending follow-ups that the stored edits still bear out, and
 // how many more are held back until an edit behind them has been judged again.
@@ -103,26 +107,31 @@ func posts(to notify.Settings, queue []model.FollowUp) (all []post) {
 }
 
 // drain sends one destination's queue, and stops at the first failure so as not to hammer it.
-func (s Sender) drain(ctx context.Context, to notify.Settings, queue []model.FollowUp, recording *sync.Mutex) (sent int, err error) {
+func (s Sender) drain(ctx context.Context, to notify.Settings, queue []model.FollowUp, recording *sync.Mutex) (done tally, err error) {
 	defer fault.Recover(&err)
 	if slices.ContainsFunc(queue, func(f model.FollowUp) bool { return f.NextAttempt.After(s.Now) }) {
-		return 0, nil
+		return done, nil
 	}
 	for _, p := range posts(to, queue) {
 		if err := ctx.Err(); err != nil {
-			return sent, err
+			return done, err
 		}
 		failure := s.send(ctx, to, p)
 		// Once a message is out, its record is written even if the worker is stopping.
 		if err := s.record(context.WithoutCancel(ctx), p, failure, recording); err != nil {
-			return sent, err
+			return done, err
 		}
-		if failure != nil {
-			return sent, fmt.Errorf("follow-up on %s to %s: %w", p[0].Subject, to.Label(), failure)
+		switch {
+		case errors.Is(failure, notify.ErrNoPullRequest):
+			s.Log.Info().Str("destination", to.Label()).Msgf("edit %s has no pull request to comment on", p[0].Subject)
+			done.dropped += len(p)
+		case failure != nil:
+			return done, fmt.Errorf("follow-up on %s to %s: %w", p[0].Subject, to.Label(), failure)
+		default:
+			done.sent += len(p)
 		}
-		sent += len(p)
 	}
-	return sent, nil
+	return done, nil
 }
 
 // record stores the result of an attempt, for all of a post's follow-ups or for none.
@@ -131,6 +140,9 @@ func (s Sender) record(ctx context.Context, p post, failure error, recording *sy
 	defer recording.Unlock()
 	now := s.Now.Add(s.Clock().Sub(s.Began))
 	return s.Session.Transact(ctx, func(q store.Queries) error {
+		if errors.Is(failure, notify.ErrNoPullRequest) {
+			return q.DropFollowUp(ctx, p[0])
+		}
 		for _, f := range p {
 			if err := q.SaveDelivery(ctx, afterAttempt(f, failure, now)); err != nil {
 				return err

@@ -25,8 +25,11 @@ func (o *Outbox) QueueScores(ctx context.Context, q store.Queries, edits []store
 		if partial || indexOfSkill(old, score.Skill) >= 0 {
 			continue
 		}
-		for _, destination := range o.destinations() {
-			if err := o.enqueue(ctx, q, destination, 0, model.News{At: o.Now, Language: o.Site.Language, Score: &score}); err != nil {
+		for _, to := range o.Site.Notify {
+			if to.Forge() != nil { // it belongs to no one pull request
+				continue
+			}
+			if err := o.enqueue(ctx, q, to.Label(), 0, model.News{At: o.Now, Language: o.Site.Language, Score: &score}); err != nil {
 				return err
 			}
 		}

@@ -135,7 +135,13 @@ func (c Checker) destinations(ctx context.Context, l *checklist, settings config
 		l.add(true, "chat", "no destination, so follow-ups appear only in the terminal; add some under notify")
 	}
 	for _, to := range settings.Notify {
-		if !c.Send {
+		if forge := to.Forge(); forge != nil {
+			if err := forge.Check(ctx, c.Sites.Clock()); err != nil {
+				l.add(false, "forge", "%s: %v", to.Label(), err)
+			} else {
+				l.add(true, "forge", "%s: the token can read the pull requests of %s; nothing was posted, so its right to comment is untried", to.Label(), forge.Repo)
+			}
+		} else if !c.Send {
 			l.add(true, "chat", "%s is set up; --send posts a test message", to.Label())
 		} else if err := notify.Test(ctx, to, settings.Name, settings.Language, c.Sites.Clock()); err != nil {
 			l.add(false, "chat", "%s: %v", to.Label(), err)

@@ -71,6 +71,13 @@ func (q Queries) DropUnsent(ctx context.Context, site, subject string) error {
 	return err
 }
 
+// DropFollowUp removes one follow-up.
+func (q Queries) DropFollowUp(ctx context.Context, f model.FollowUp) error {
+	_, err := q.exec(ctx, `DELETE FROM follow_ups WHERE site = $1 AND subject = $2 AND destination = $3 AND revision = $4`,
+		f.Site, f.Subject, f.Destination, f.Revision)
+	return err
+}
+
 // SetWithdrawn hides the unsent follow-ups about a subject, or makes those hidden pending again.
 func (q Queries) SetWithdrawn(ctx context.Context, site, subject string, withdrawn bool) error {
 	statement := `UPDATE follow_ups SET state = 'pending' WHERE site = $1 AND subject = $2 AND state = 'withdrawn'`
