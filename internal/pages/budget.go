@@ -9,7 +9,7 @@ import (
 // Work is counted in steps, each about as long as following a pointer. The count depends
 // only on the input, so a site that is refused on one machine is refused on all.
 const (
-	baseSteps = 300_000_000 // for any call, besides those for each item of its input
+	baseSteps = 200_000_000 // for any call, besides those for each item of its input
 	maxHeld   = 256 << 20   // bytes of layouts, or of events and includes
 
 	lookupSteps = 10     // for a map's entry
@@ -70,4 +70,12 @@ func (b *budget) hold(bytes int) {
 		panic(bailout{ErrOverBudget})
 	}
 	b.spend(bytes / 4)
+}
+
+// holdText accounts for a name that patterns may have blown up. One of usual length
+// takes no more memory than the change that it comes from, and replaces an older one.
+func (b *budget) holdText(text string) {
+	const usual = 256
+	b.spend(lookupSteps + len(text))
+	b.hold(max(0, len(text)-usual))
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,6 +42,24 @@ func TestALongChainOfIncludesIsFollowedOnlySoDeep(t *testing.T) {
 	}
 }
 
+func TestAHundredVersionsOfALargeSiteAreWithinTheBudget(t *testing.T) {
+	const versions, pages = 100, 300
+	h, commits := History{Layout: Layout{Generator: "docusaurus", Dir: ".", Mounts: []Mount{{Dir: "docs", URL: "next"}}}}, []model.Commit{{}}
+	for v := range versions {
+		dir, commit := fmt.Sprint("versioned_docs/version-", v), model.Commit{Hash: fmt.Sprint(v)}
+		for page := range pages {
+			doc := model.Document{Includes: []string{"./_shared.mdx"}}
+			commit.Changes = append(commit.Changes, model.Change{Path: fmt.Sprintf("%s/guide/%d.md", dir, page), Blob: "blob", Document: doc})
+		}
+		commits, h.Former = append(commits, commit), append(h.Former, FormerLayout{Layout: h.Layout, Commit: commit.Hash})
+		h.Mounts = append(slices.Clip(h.Mounts), Mount{Dir: dir, URL: fmt.Sprint(v)})
+		h.Exclude = append(slices.Clip(h.Exclude), dir+"/**", "!"+dir+"/**/*.{md,mdx}", dir+"/**/drafts/**")
+	}
+	if got := len(trace(t, h, commits)); got != versions*pages {
+		t.Errorf("%d pages, want %d", got, versions*pages)
+	}
+}
+
 func TestTooMuchTracingIsRefused(t *testing.T) {
 	globs := randomLayout
 	for i := range 2000 {
@@ -49,7 +68,7 @@ func TestTooMuchTracingIsRefused(t *testing.T) {
 	for name, c := range map[string]struct {
 		history History
 		commits []model.Commit
-	}{"includes": {randomLayout, tangled(1000, 999)}, "patterns": {globs, tangled(100, 0)}} {
+	}{"includes": {randomLayout, tangled(700, 699)}, "patterns": {globs, tangled(100, 0)}} {
 		if _, err := c.history.Trace(t.Context(), c.commits); !errors.Is(err, ErrOverBudget) {
 			t.Errorf("%s: got %v", name, err)
 		}

@@ -49,14 +49,52 @@ var globEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`
 
 func globIn(dir, pattern string) string { return path.Join(globEscaper.Replace(dir), pattern) }
 
-// excluded reports whether the last glob to match a file, or a folder above it, leaves it out.
-func excluded(globs []string, file string) bool {
-	for _, glob := range slices.Backward(globs) {
-		if glob, undoes := strings.CutPrefix(glob, "!"); matches(glob, file) || matches(glob+"/**", file) {
-			return !undoes
+// An exclusion is a glob of a list in which the last to match decides.
+type exclusion struct {
+	glob   string
+	undoes bool
+	order  int // from 1
+	steps  int
+}
+
+// exclusions holds a list of globs by the folder that each starts with, so that a file is tried only against its own.
+type exclusions map[string][]exclusion
+
+func newExclusions(globs []string) exclusions {
+	byFolder := exclusions{}
+	for i, glob := range globs {
+		glob, undoes := strings.CutPrefix(glob, "!")
+		dir := globFolder(glob)
+		byFolder[dir] = append(byFolder[dir], exclusion{glob, undoes, i + 1, matchSteps(glob)})
+	}
+	return byFolder
+}
+
+// globFolder returns the deepest folder that a glob spells out.
+func globFolder(glob string) string {
+	glob = strings.TrimPrefix(glob, "!")
+	if i := strings.IndexAny(glob, `*?[{\`); i >= 0 {
+		glob = glob[:i]
+	}
+	return parent(glob)
+}
+
+// match reports whether the last glob to match a file, or a folder above it, leaves it out.
+func (x exclusions) match(b *budget, file string) bool {
+	var last exclusion
+	for dir := file; dir != "." && len(x) > 0; {
+		dir = parent(dir)
+		b.spend(lookupSteps + len(dir)/8)
+		for _, e := range slices.Backward(x[dir]) {
+			if e.order < last.order {
+				break
+			}
+			if b.spend(e.steps * (1 + len(file)/64)); matches(e.glob, file) || matches(e.glob+"/**", file) {
+				last = e
+			}
 		}
 	}
-	return false
+	return last.order > 0 && !last.undoes
 }
 
 func matches(glob, name string) bool { return doublestar.MatchUnvalidated(glob, name) }

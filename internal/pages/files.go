@@ -69,7 +69,7 @@ func (t *tracer) claim(f *file, cause *model.Change) {
 	url := ""
 	if f.live() && f.place != nil {
 		url = t.url(f.place, f.doc.Route)
-		t.hold(len(url))
+		t.holdText(url)
 	}
 	t.touch(f, cause)
 	for _, u := range []string{f.url, url} {

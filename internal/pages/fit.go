@@ -52,7 +52,7 @@ func (h History) Fit(ctx context.Context, pages []model.Page, traffic model.Traf
 		if fit.Detected = h.Prefix == nil; !fit.Detected {
 			fit.override(h.setPrefix(m))
 		}
-		b.hold(len(fit.Former) * len(pages) * eventBytes / 10) // the judge gives each page an event for each move
+		b.hold(len(fit.Former) * len(pages) * eventBytes) // the judge gives each page an event for each move
 		fit.measure(m)
 		return nil
 	})

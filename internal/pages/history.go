@@ -65,6 +65,9 @@ func (h History) Advance(ctx context.Context, repo Repository, commits []model.C
 	h.Former, h.Branch, h.Scan.Key = slices.Clip(h.Former), repo.Branch(), key
 	const cure = "its generator's configuration is too large, or there are too many of them; set pages.root and pages.generator"
 	err = withBudget(ctx, commitSteps*(len(commits)-done), cure, func(b *budget) error {
+		for _, former := range h.Former {
+			b.hold(former.size())
+		}
 		for i := done; i < len(commits); i++ {
 			if err := h.read(b, repo, commits[:i+1], roots.settingsAt(i, s)); err != nil {
 				return err
@@ -90,8 +93,8 @@ func (h *History) read(b *budget, repo Repository, commits []model.Commit, s Set
 	}
 	next := s.apply(found.Layout)
 	if previous != "" && !h.equal(next) {
-		b.hold(h.size())
 		h.Warnings = nil
+		b.hold(h.size())
 		h.Former = append(h.Former, FormerLayout{Layout: h.Layout, Commit: commit.Hash, Until: arrival(commit)})
 	}
 	h.Layout = next

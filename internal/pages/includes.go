@@ -14,8 +14,9 @@ const maxIncludeDepth = 10
 
 // An include is one file's reference to another.
 type include struct {
-	from  *file    // nil once that has dropped it
-	paths []string // what it may mean: the first that exists is the one
+	from    *file // nil once that has dropped it
+	written string
+	paths   []string // what it may mean: the first that exists is the one
 
 	target     *file
 	resolvedAt int // the tracer's generation when target was found
@@ -24,16 +25,24 @@ type include struct {
 // link lists a file's includes. Generators differ in where a reference
 // starts from, and seldom leave two files that it could mean, so all are tried.
 func (t *tracer) link(f *file) {
+	if len(f.includes)+len(f.doc.Includes) == 0 {
+		return
+	}
+	dropped := map[string]*include{}
 	for _, old := range f.includes {
-		old.from = nil
+		old.from, dropped[old.written] = nil, old
 	}
 	f.includes = nil
 	for _, written := range f.doc.Includes {
-		in := &include{from: f, paths: t.candidates(f, written)}
-		f.includes = append(f.includes, in)
-		for _, name := range in.paths {
-			t.includers[name] = append(t.includers[name], in)
+		in, paths := dropped[written], t.candidates(f, written)
+		if in == nil || !slices.Equal(in.paths, paths) {
+			in = &include{written: written, paths: paths}
+			for _, name := range paths {
+				t.hold(64 + len(name))
+				t.includers[name] = append(t.includers[name], in)
+			}
 		}
+		in.from, f.includes = f, append(f.includes, in)
 	}
 }
 
@@ -58,7 +67,7 @@ func (t *tracer) candidates(from *file, written string) (paths []string) {
 	for _, dir := range slices.Compact(slices.Concat(dirs, []string{t.Root(), t.Dir}, t.Snippets)) {
 		for _, ext := range extensions {
 			name := path.Join(dir, written+ext)
-			if t.hold(64 + len(name)); name != from.path {
+			if t.spend(lookupSteps + len(name)); name != from.path {
 				paths = append(paths, name)
 			}
 		}

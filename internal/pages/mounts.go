@@ -3,8 +3,6 @@ package pages
 import (
 	"path"
 	"slices"
-
-	"afterword/internal/model"
 )
 
 func (t *tracer) setLayout(l Layout, b *budget) {
@@ -21,15 +19,17 @@ func (t *tracer) setLayout(l Layout, b *budget) {
 
 // remount places the files anew, after a commit has changed the layout.
 func (t *tracer) remount(before Layout) {
-	after := t.Layout
-	sameRoot := before.Root() == after.Root()
-	before.Mounts, before.Base, before.Version = after.Mounts, after.Base, after.Version
-	onlyMounts := sameRoot && before.equal(after)
+	changed := changedFolders(before, t.Layout)
 	for _, f := range t.all {
 		if t.spend(1); !f.live() || f.moved == t.step {
 			continue
 		}
-		if m, _ := t.mountOf(f.path); !onlyMounts || m != f.mount {
+		dir := f.path
+		for dir != "." && !changed[dir] {
+			t.spend(lookupSteps + len(dir)/8)
+			dir = parent(dir)
+		}
+		if changed[dir] {
 			t.locate(f)
 			t.claim(f, t.reconfig)
 			t.link(f)
@@ -40,6 +40,39 @@ func (t *tracer) remount(before Layout) {
 			f.cause = t.reconfig
 		}
 	}
+}
+
+// changedFolders returns the folders whose files two layouts may map differently.
+// The cut of a version changes a few, while the older versions hold most of the files.
+func changedFolders(before, after Layout) map[string]bool {
+	changed := map[string]bool{}
+	sameMounts := noteDifferences(before.Mounts, after.Mounts, func(m Mount) { changed[m.Dir] = true })
+	sameGlobs := noteDifferences(before.Exclude, after.Exclude, func(glob string) { changed[globFolder(glob)] = true })
+	sameRoot := before.Root() == after.Root()
+	before.Mounts, before.Exclude, before.Base, before.Version = after.Mounts, after.Exclude, after.Base, after.Version
+	if !sameMounts || !sameGlobs || !sameRoot || !before.equal(after) {
+		changed["."] = true
+	}
+	return changed
+}
+
+// noteDifferences notes the items that only one of two lists has, and reports whether the others are in the same order.
+func noteDifferences[T comparable](a, b []T, note func(T)) bool {
+	shared := func(list, other []T) (kept []T) {
+		has := map[T]bool{}
+		for _, item := range other {
+			has[item] = true
+		}
+		for _, item := range list {
+			if has[item] {
+				kept = append(kept, item)
+			} else {
+				note(item)
+			}
+		}
+		return kept
+	}
+	return slices.Equal(shared(a, b), shared(b, a))
 }
 
 // mountOf returns the deepest mount that holds a file, or the zero Mount, and the file's name from there.
@@ -68,58 +101,4 @@ func (t *tracer) locate(f *file) {
 			f.place = p
 		}
 	}
-}
-
-// enclosed reports whether a file of a Hugo site is a resource of a leaf bundle, or lies in a hidden section.
-func (t *tracer) enclosed(f *file, p *place) bool {
-	dir := parent(f.path)
-	if p.index && dir != f.mount.Dir {
-		dir = parent(dir)
-	}
-	for ; dir != f.mount.Dir; dir = parent(dir) {
-		t.spend(lookupSteps + len(dir))
-		bundle, section := t.files[dir+"/index.md"], t.files[dir+"/_index.md"]
-		if bundle != nil && bundle.live() || section != nil && section.live() && section.doc.Route.HidesBelow {
-			return true
-		}
-	}
-	return false
-}
-
-// A bundleChange is a change to a folder's index, which decides whether the files below it are pages.
-type bundleChange struct {
-	dir   string
-	cause *model.Change
-}
-
-// noteBundle is told of each file of a Hugo site that came, went, moved or began or ceased to hide its section.
-func (t *tracer) noteBundle(oldPath string, f *file, cause *model.Change) {
-	if oldPath != f.path {
-		t.indexByFolder(f)
-	}
-	for _, name := range slices.Compact([]string{oldPath, f.path}) {
-		if base := path.Base(name); base == "index.md" || base == "_index.md" {
-			t.rebundled = append(t.rebundled, bundleChange{parent(name), cause})
-		}
-	}
-}
-
-func (t *tracer) indexByFolder(f *file) {
-	for dir := parent(f.path); dir != "."; dir = parent(dir) {
-		t.spend(lookupSteps + len(dir)/8)
-		t.below[dir] = append(t.below[dir], f)
-	}
-}
-
-// rebundle places anew the files below each index that this commit changed.
-func (t *tracer) rebundle() {
-	for _, change := range t.rebundled {
-		for _, f := range t.below[change.dir] {
-			was := f.place != nil
-			if t.locate(f); f.live() && was != (f.place != nil) {
-				t.claim(f, change.cause)
-			}
-		}
-	}
-	t.rebundled = nil
 }

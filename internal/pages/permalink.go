@@ -37,7 +37,7 @@ func (r *router) expand(permalink string, p *place, front model.Route) string {
 	return token.ReplaceAllStringFunc(permalink, func(t string) string {
 		name, slice, _ := strings.Cut(t[1:], "[")
 		value, known := values[name]
-		r.hold(len(value))
+		r.holdText(value)
 		switch {
 		case !known:
 			return t

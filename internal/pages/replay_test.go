@@ -83,6 +83,30 @@ func TestAnyHistoryEndsAtThePagesOfItsLastTree(t *testing.T) {
 	}
 }
 
+func TestAnyChangesOfLayoutEndAtThePagesOfTheLast(t *testing.T) {
+	layouts := []Layout{
+		randomLayout.Layout,
+		{Generator: "docusaurus", Dir: ".", Mounts: []Mount{{Dir: "docs", URL: "next"}, {Dir: "x"}}},
+		{Generator: "docusaurus", Dir: ".", Mounts: []Mount{{Dir: "docs"}, {Dir: "x", URL: "next"}}, Exclude: []string{"docs/1/**", "!docs/1/index.md"}},
+		{Generator: "docusaurus", Dir: ".", Mounts: []Mount{{Dir: "docs"}}, Exclude: []string{"!docs/1/index.md", "docs/1/**"}},
+		{Generator: "hugo", Dir: ".", Mounts: []Mount{{Dir: "docs"}}},
+		{Generator: "mkdocs", Dir: ".", Mounts: []Mount{{Dir: "."}}},
+	}
+	for seed := range uint64(1000) {
+		history, atOnce := randomHistory(seed, 1+int(seed%60), 3)
+		random := rand.New(rand.NewPCG(seed, 1))
+		h := History{Layout: layouts[random.IntN(len(layouts))]}
+		for _, commit := range history[1:] {
+			if random.IntN(5) == 0 {
+				h.Former = append(h.Former, FormerLayout{Layout: layouts[random.IntN(len(layouts))], Commit: commit.Hash})
+			}
+		}
+		if diff := cmp.Diff(finalURLs(trace(t, History{Layout: h.Layout}, atOnce)), finalURLs(trace(t, h, history))); diff != "" {
+			t.Fatalf("seed %d: %s", seed, diff)
+		}
+	}
+}
+
 func BenchmarkTrace(b *testing.B) {
 	history, _ := randomHistory(1, 10_000, 600) // about 30,000 changes to 3,000 files
 	for b.Loop() {

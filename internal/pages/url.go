@@ -16,30 +16,29 @@ type router struct {
 	*budget
 	Layout
 	rules      *generator
-	skip       []string
+	skip       exclusions       // the generator's
+	exclude    exclusions       // the site's
 	rewrites   []*regexp.Regexp // nil for one that does not compile
 	zone       *time.Location   // nil if the site names none that is known
-	matchSteps int              // for all of its patterns, against 64 bytes of a name
+	matchSteps int              // for all of its rewrites and permalinks, against 64 bytes of a name
 }
 
 func newRouter(l Layout, b *budget) *router {
 	r := &router{budget: b, Layout: l, rules: generatorNamed(l.Generator)}
-	r.skip = ignoreGlobs(".", r.rules.skip)
+	b.spend(10 * lookupSteps * len(l.Exclude))
+	r.skip, r.exclude = newExclusions(ignoreGlobs(".", r.rules.skip)), newExclusions(l.Exclude)
 	if l.Zone != "" {
 		r.zone, _ = time.LoadLocation(l.Zone)
 	}
 	for _, rewrite := range l.Rewrites {
-		b.hold(100 * len(rewrite.From))
+		b.spend(100 * len(rewrite.From))
 		from, _ := regexp.Compile(rewrite.From)
 		r.rewrites, r.matchSteps = append(r.rewrites, from), r.matchSteps+lookupSteps*len(rewrite.From)
-	}
-	for _, glob := range slices.Concat(r.skip, l.Exclude) {
-		r.matchSteps += matchSteps(glob)
 	}
 	for _, pattern := range l.Patterns {
 		r.matchSteps += matchSteps(pattern.Glob)
 	}
-	b.spend(r.matchSteps)
+	b.spend(10 * lookupSteps * len(l.Patterns))
 	return r
 }
 
@@ -52,8 +51,7 @@ func (r *router) renders(file string) bool {
 
 // skips reports whether the generator or the site leaves out a file, which is named from its mount.
 func (r *router) skips(m Mount, file string) bool {
-	r.spendOnMatching(m.Dir, file)
-	return excluded(r.skip, file) || excluded(r.Exclude, path.Join(m.Dir, file))
+	return r.skip.match(r.budget, file) || r.exclude.match(r.budget, path.Join(m.Dir, file))
 }
 
 func (r *router) spendOnMatching(dir, file string) {
@@ -75,8 +73,9 @@ func (r *router) place(m Mount, file string) *place {
 	if !r.renders(file) || r.skips(m, file) {
 		return nil
 	}
+	r.spendOnMatching(m.Dir, file)
 	p := &place{mount: m, file: r.rewrite(file), language: m.Language}
-	r.hold(100 + len(p.file))
+	r.holdText(p.file)
 	if r.rules.segment != nil { // each space of a name is a hyphen, while Hugo collapses those of a slug or title
 		p.file = strings.ReplaceAll(p.file, " ", "-")
 	}
