@@ -87,6 +87,14 @@ func TestCustomRateIsNeverTakenFromBounces(t *testing.T) {
 	}
 }
 
+func TestRowsWithATimeOfDayAreTimed(t *testing.T) {
+	for text, want := range map[string]bool{threeDays: false, "started_at,entry_page,page_count\n2026-03-01T23:30:00Z,/a,1\n": true} {
+		if got, err := Read(t.Context(), Settings{File: save(t, t.TempDir(), "t.csv", text)}, Request{}); err != nil || got.Timed != want {
+			t.Errorf("%q: got %t, %v", text, got.Timed, err)
+		}
+	}
+}
+
 func TestFilesInTheHomeFolder(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("HOME", home)

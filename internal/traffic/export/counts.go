@@ -81,6 +81,7 @@ func (c *countRows) day(cell string) (model.Day, error) {
 	if t.Location() == asWritten || isMidnight(t) { // midnight is a date, whatever its offset
 		zone = t.Location()
 	}
+	c.timed = c.timed || !isMidnight(t)
 	c.lastDate, c.lastDay = cell, model.DayOf(t, zone)
 	return c.lastDay, nil
 }

@@ -45,7 +45,7 @@ type reader struct {
 	used       int    // rows that gave a count or a view
 	anonymous  int    // page views with no id
 	notViews   int    // other events, and robots' views
-	timed      bool   // some page view has a time of day
+	timed      bool   // some row has a time of day
 }
 
 // Read adds files of one format, which may overlap, to a tally. An error names the file and line.

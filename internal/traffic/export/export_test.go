@@ -69,6 +69,8 @@ func TestWaysToSaveATable(t *testing.T) {
 		"blanks and a fence":  "```csv\n" + plain + " \n2026-03-01,/a,1200,300,\n,,,\n```\n",
 		"totals":              plain + ",,1200,300,Grand total\n2026-03-01,/a,1200,300\n2026-03-01,Total,1200,300\nTotal:,,1200,300\n,,1200,300\n",
 		"another dimension":   "date,page,device,visits,bounces,note\n2026-03-01,/a,phone,600,150\n2026-03-01,/a,desktop,600,150,x\n",
+		"robots apart":        "date,page,is_bot,visits,bounces\n2026-03-01,/a,false,1200,300\n2026-03-01,/a,true,50,50\n",
+		"robots counted":      "date,page,bot,visits,bounces\n2026-03-01,/a,50,1200,300\n",
 		"files joined":        plain + "2026-03-01,/a,900,200\n" + plain + "2026-03-01,/a,1200,300\n",
 		"an empty export":     plain + nextFile + plain + "2026-03-01,/a,1200,300\n",
 		"other tables":        "# a\nNth day,Users\n0,5\n\n# b\n" + plain + "2026-03-01,/a,1200,300\n\n# c\nDay,Source,Users,New\n20260301,google,7,1\n",

@@ -87,7 +87,10 @@ func (l *layout) dropUnused() {
 	switch l.kind {
 	case dailyCounts:
 		l.column[date] = cmp.Or(l.column[date], l.column[moment])
-		clear(l.column[pageCount:])
+		clear(l.column[pageCount:bot])
+		if !l.named[bot] && l.isAmong(bot, []string{"bot"}) { // which may count the robots' visits, and not mark them
+			l.column[bot] = 0
+		}
 	case sessions:
 		l.column[date] = cmp.Or(l.column[date], l.column[moment])
 		clear(l.column[moment:bot])
