@@ -44,7 +44,7 @@ func (c *countRows) add(row []string) error {
 	if err != nil {
 		return c.layout.badCell(row, date, err)
 	}
-	entry, err := c.page(c.layout, row)
+	entry, err := c.page(c.layout, row, c.layout.location(row))
 	if err != nil || !isNo(c.layout.cell(row, bot)) {
 		return err
 	}
@@ -136,8 +136,7 @@ func (c *countRows) part(cell string, total int64) (int64, error) {
 }
 
 // page returns the page of a row of any kind.
-func (r *reader) page(l *layout, row []string) (tally.Page, error) {
-	location := l.location(row)
+func (r *reader) page(l *layout, row []string, location string) (tally.Page, error) {
 	switch {
 	case !utf8.ValidString(location):
 		return 0, l.badCell(row, page, errors.New("is not UTF-8: save the file as CSV UTF-8"))
@@ -150,10 +149,10 @@ func (r *reader) page(l *layout, row []string) (tally.Page, error) {
 // location returns a row's page, with the fragment that another column may hold.
 func (l *layout) location(row []string) string {
 	location, other := l.cell(row, page), present(l.cell(row, fragment))
-	start := strings.IndexByte(other, '#')
-	switch {
-	case other == "" || strings.Contains(location, "#"):
+	if other == "" || strings.Contains(location, "#") {
 		return location
+	}
+	switch start := strings.IndexByte(other, '#'); {
 	case start >= 0:
 		return location + other[start:]
 	case l.isAmong(fragment, []string{"urlfragment", "fragment"}):

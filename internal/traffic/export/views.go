@@ -37,15 +37,15 @@ func (v *viewRows) add(row []string) error {
 		v.notViews++
 		return nil
 	}
-	view := tally.View{Visit: present(l.cell(row, visit)), Visitor: present(l.cell(row, visitor)), At: at}
-	if view.Page, err = v.page(l, row); err != nil {
+	location := l.location(row)
+	view := tally.View{Visit: present(l.cell(row, visit)), Visitor: present(l.cell(row, visitor)), At: at, Anchored: tally.HasAnchor(location)}
+	if view.Page, err = v.page(l, row, location); err != nil {
 		return err
 	}
 	if view.Visit == "" && view.Visitor == "" {
 		v.anonymous++
 		return nil
 	}
-	view.Anchored = tally.HasAnchor(l.location(row))
 	v.used++
 	v.timed = v.timed || !isMidnight(at) || l.has(pageCount, bounces)
 	v.views.Add(view)
