@@ -98,8 +98,12 @@ func (s *Site) date(history []model.PageEvent) []event {
 				continue
 			}
 			last := events[len(events)-1]
-			e := event{day: move.Until, breaks: move.Replaced, wasURL: url, url: model.WithPrefix(prefix(), last.URL)}
+			e := event{day: move.Until, breaks: move.Replaced, wasURL: url}
 			e.PageEvent = &model.PageEvent{Change: hostChange, Indirect: true, Material: move.Replaced, URL: last.URL, Original: last.Original}
+			if move.Replaced { // with other readers and maybe other text, it is as if removed and published afresh
+				events, e.wasURL = append(events, e), ""
+			}
+			e.url = model.WithPrefix(prefix(), last.URL)
 			events, url = append(events, e), e.url
 		}
 	}

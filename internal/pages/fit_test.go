@@ -161,6 +161,8 @@ var prefixCases = map[string]struct {
 	"with no marker":        {nil, []serving{{"/en/stable", 1, end, 60}, {"/en/latest", 1, end, 2}}, "/en/latest/"},
 	"nobody reads latest":   {readTheDocs, []serving{{"/en/v1.2", 1, end, 60}}, "/en/latest/"},
 	"nobody leaves stable":  {nil, []serving{{"/stable", 1, end, 60}}, "/latest/"},
+	"a workshop's version":  {nil, []serving{{"/en/latest", 1, end, 5}, {"/en/aws20", 60, 90, 200}}, "/en/latest/"},
+	"an alias of any name":  {nil, []serving{{"/x/dev", 1, end, 20}, {"/x/spring", 60, end, 30}}, "/x/dev/"},
 	"main beside latest":    {readTheDocs, []serving{{"/en/main", 1, end, 9}, {"/en/latest", 1, end, 5}}, "/en/latest/"},
 	"latest is hidden":      {readTheDocs, []serving{{"/en/stable", 1, end, 60}, {"/en/nightly", 1, end, 5}}, "/en/nightly/"},
 	"dev beside latest":     {nil, []serving{{"/x/latest", 1, end, 60}, {"/x/dev", 1, end, 2}, {"/x/2.1", 1, end, 9}}, "/x/dev/"},

@@ -47,8 +47,9 @@ func (t *tracker) tookOver(c, own prefixCount, days int) bool {
 
 // joined reports whether c is a new address of the site, which is being served beside the old one.
 func (t *tracker) joined(c, most prefixCount) bool {
-	return !c.rival && !c.used && !c.stale && c.pages >= 3 && float64(c.visits) >= joinShare*float64(most.visits) &&
-		languageOf(c.prefix) == languageOf(t.current.prefix) && c.kind != archived
+	isNew := !c.rival && !c.used && !c.stale
+	isCopy := languageOf(c.prefix) != languageOf(t.current.prefix) || c.kind == archived || t.current.isSibling(c.prefix)
+	return isNew && !isCopy && c.pages >= 3 && float64(c.visits) >= joinShare*float64(most.visits)
 }
 
 // moveTo takes the version of c's site that shows the branch, and reports whether that is a change.

@@ -27,6 +27,8 @@ var (
 	developmentVersion = regexp.MustCompile(`^(?:dev|devel|develop|development|devdocs|main|master|trunk|head|tip|next|nightly|edge|unstable)$`)
 	versionNumber      = regexp.MustCompile(`^(?:v|version-|release-)?\d+(?:[.-](?:\d+|x))*(?:[.-]?(?:a|b|rc|alpha|beta|dev|post)\.?\d*)?$`)
 	otherCopy          = regexp.MustCompile(`^(?:old|legacy|archive|previous|staging|preview|beta|canary|pr-\d+)$`)
+	// On Read the Docs, a version is named after any branch or tag, as in /en/workshop.
+	languageAndVersion = regexp.MustCompile(`^(.*/` + languageCode + `)/([^/#]+)$`)
 	digits             = regexp.MustCompile(`\d+`)
 )
 
@@ -43,6 +45,13 @@ func (v version) site() string { return v.before + v.after }
 // sibling returns the prefix of another version of the same site.
 func (v version) sibling(name string) string { return v.before + "/" + name + v.after }
 
+// isSibling reports whether a prefix differs from the version's own in that folder alone.
+func (v version) isSibling(prefix string) bool {
+	name, under := strings.CutPrefix(prefix, v.before+"/")
+	name, over := strings.CutSuffix(name, v.after)
+	return v.name != "" && under && over && !strings.Contains(name, "/")
+}
+
 // versionIn finds the last folder of a prefix that names a version.
 func versionIn(prefix, branch string) version {
 	for end := len(prefix); end > 0; {
@@ -52,6 +61,9 @@ func versionIn(prefix, branch string) version {
 			return version{name, prefix[:start], prefix[end:], kind}
 		}
 		end = start
+	}
+	if m := languageAndVersion.FindStringSubmatch(prefix); m != nil {
+		return version{name: m[2], before: m[1], kind: archived}
 	}
 	return version{before: prefix, kind: current}
 }
