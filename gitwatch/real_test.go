@@ -1,6 +1,7 @@
 package gitwatch
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"regexp"
@@ -191,4 +192,26 @@ func BenchmarkReal(b *testing.B) {
 			}
 		})
 	})
+}
+
+// TestRealEditsLumpNoPullRequests reads the pull requests' numbers as GitHub writes them, apart from the code under test.
+func TestRealEditsLumpNoPullRequests(t *testing.T) {
+	s, _ := realRepo(t)
+	commits := readAll(t, open(t, s))
+	check(t, Attribute(t.Context(), commits, []Rule{{Author: "mintlify[bot]", Skill: "bot"}}, nil))
+	numbers, pattern := map[string]string{}, regexp.MustCompile(`\(#(\d+)\)$|^Merge pull request #(\d+)`)
+	for _, c := range commits {
+		numbers[c.Hash] = "0"
+		if m := pattern.FindStringSubmatch(c.Subject()); m != nil {
+			numbers[c.Hash] = m[1] + m[2]
+		}
+	}
+	counts := map[string]int{}
+	for _, e := range Group(commits, Grouping{Unlabelled: func(c *model.Change) bool { return c.Diff.Material }}) {
+		counts[fmt.Sprintf("skill %q, pull request %v", e.Skill, e.PullRequest != 0)]++
+		for _, commit := range e.Commits {
+			equal(t, "the number of "+commit, fmt.Sprint(e.PullRequest), numbers[commit])
+		}
+	}
+	t.Log(counts)
 }

@@ -24,7 +24,7 @@ const (
 // Limits of all that is done between Open and Close.
 const (
 	maxUnpacked     = 32 << 30   // bytes of objects read
-	maxTotalEntries = 50_000_000 // files and folders changed, over all commits
+	maxTotalEntries = 20_000_000 // files and folders changed, over all commits
 	maxRetained     = 400 << 20  // bytes of history held in memory
 )
 

@@ -21,6 +21,7 @@ import (
 // being written, and reads an alternate's indexes again for every object.
 type database struct {
 	unpacker
+	loose     cache[plumbing.Hash]
 	dirs      []string // the repository's objects folder, then its alternates
 	packs     []*pack
 	indexSize int64 // of all the packs
@@ -50,6 +51,10 @@ func (d *database) find(h plumbing.Hash, limit uint64) (rawObject, error) {
 			return d.read(location{p, offset}, limit, deltaChain{})
 		}
 	}
+	return d.loose.get(h, limit, func() (rawObject, error) { return d.findLoose(h, limit) })
+}
+
+func (d *database) findLoose(h plumbing.Hash, limit uint64) (rawObject, error) {
 	name := h.String()
 	for _, dir := range d.dirs {
 		if obj, err := readLoose(filepath.Join(dir, name[:2], name[2:]), limit); !errors.Is(err, fs.ErrNotExist) {

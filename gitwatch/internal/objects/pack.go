@@ -14,11 +14,7 @@ import (
 	gitbinary "github.com/go-git/go-git/v5/utils/binary"
 )
 
-const (
-	maxDeltaChain = 4095    // git's own limit
-	cacheSize     = 8 << 20 // bytes in each generation of an unpacker's cache; more buys no speed
-	cacheOverhead = 100     // bytes that an object takes in the cache besides its own
-)
+const maxDeltaChain = 4095 // git's own limit
 
 var errBadPack = errors.New("malformed pack")
 
@@ -51,9 +47,7 @@ type unpacker struct {
 	budget   *budget
 	input    bufio.Reader
 	inflater io.ReadCloser
-
-	recent, older map[location]rawObject
-	recentBytes   int
+	packed   cache[location]
 }
 
 // A deltaChain is the deltas that are held in memory while their base is read.
@@ -64,28 +58,7 @@ type deltaChain struct {
 
 // read returns an object, or ErrTooLarge if it has limit bytes or more.
 func (u *unpacker) read(at location, limit uint64, chain deltaChain) (rawObject, error) {
-	obj, ok := u.recent[at]
-	if !ok {
-		if obj, ok = u.older[at]; !ok {
-			var err error
-			if obj, err = u.unpack(at, limit, chain); err != nil {
-				return obj, err
-			}
-		}
-		u.remember(at, obj)
-	}
-	if uint64(len(obj.data)) >= limit {
-		return rawObject{}, ErrTooLarge
-	}
-	return obj, nil
-}
-
-func (u *unpacker) remember(at location, obj rawObject) {
-	if u.recent == nil || u.recentBytes > cacheSize {
-		u.older, u.recent, u.recentBytes = u.recent, map[location]rawObject{}, 0
-	}
-	u.recent[at] = obj
-	u.recentBytes += cacheOverhead + len(obj.data)
+	return u.packed.get(at, limit, func() (rawObject, error) { return u.unpack(at, limit, chain) })
 }
 
 func (u *unpacker) unpack(at location, limit uint64, chain deltaChain) (rawObject, error) {
