@@ -32,7 +32,7 @@ const (
 
 // Check returns an error if the read should not be believed. A source takes settle days to finish counting one.
 func (m Merged) Check(settle int) error {
-	if len(m.stored.Days) == 0 || len(m.Changed) == 0 {
+	if len(m.stored.Days) == 0 || len(m.Changed) == 0 || m.recounted {
 		return nil
 	}
 	// The last days stored may not have been complete when they were read, nor the first.

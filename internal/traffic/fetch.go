@@ -72,6 +72,10 @@ func fetch(ctx context.Context, key string, source service.Service, s Settings, 
 	if series := s.serviceSeries(key, source); state.Series != series {
 		state = State{Series: series}
 	}
+	if state.Version != Version {
+		state = state.Unread()
+		state.Version = Version
+	}
 	if spans, _ := state.Fetched.plan(r, state.Location(r.Zone)); len(spans) == 0 {
 		return Batch{State: state}, nil
 	}

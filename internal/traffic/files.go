@@ -39,11 +39,23 @@ func readFiles(ctx context.Context, s Settings, r Request) (Batch, error) {
 	if result.Host != "" {
 		hosts = []string{result.Host}
 	}
+	state := State{Series: s.fileSeries(summary.Format, hosts, r.Have), Version: Version, Format: summary.Format, Files: digest}
 	return Batch{
-		State:   State{Series: s.series(fmt.Sprintf("file %s (%s)", filepath.Base(s.File), summary.Format), hosts), Files: digest},
+		State: state, Recounted: summary.Timed && r.Have.Version != Version,
 		Traffic: result.Traffic, Covered: result.Covered, Partial: result.Partial, Timed: summary.Timed,
 		Warnings: append(summary.Warnings, result.Warnings...),
 	}, nil
+}
+
+// fileSeries names the files' counts. Newer code may recognise the same files as another format,
+// and that must not part them from their history, so only a change since this code last read them counts.
+func (s Settings) fileSeries(format export.Format, hosts []string, have State) string {
+	before, after, _ := strings.Cut(s.series("file "+filepath.Base(s.File)+" (FORMAT)", hosts), "(FORMAT)")
+	sameFiles := strings.HasPrefix(have.Series, before+"(") && strings.HasSuffix(have.Series, ")"+after)
+	if sameFiles && (have.Version != Version || have.Format == format) {
+		return have.Series
+	}
+	return fmt.Sprintf("%s(%s)%s", before, format, after)
 }
 
 // listFiles returns the files to read, and a digest that changes when reading them could give something else.
@@ -51,7 +63,7 @@ func (s Settings) listFiles(zone *time.Location) (paths []string, digest string,
 	if paths, err = s.findFiles(); err != nil {
 		return nil, "", err
 	}
-	digest, err = fingerprint(paths, fmt.Sprintf("%d %q %q %q %q", Version, s.series(filepath.Base(s.File), s.hosts()), s.columns(), s.DateOrder, zone))
+	digest, err = fingerprint(paths, fmt.Sprintf("%q %q %q %q", s.series(filepath.Base(s.File), s.hosts()), s.columns(), s.DateOrder, zone))
 	return paths, digest, err
 }
 

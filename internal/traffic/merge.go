@@ -13,14 +13,15 @@ type Merged struct {
 	Traffic model.Traffic      // the stored pages keep their numbers
 	Changed []model.TrafficDay // the days that are not as stored, ascending; one that is gone has no counts
 
-	stored  model.Traffic
-	covered []model.Days
+	stored    model.Traffic
+	covered   []model.Days
+	recounted bool
 }
 
 // Merge lays a read over a stored series, whose counts must be in order of page. The days that the
 // read covers end with just its counts, and all others are kept, so history outlives the source's retention.
 func Merge(stored model.Traffic, read Batch) Merged {
-	m := Merged{Traffic: stored, stored: stored, covered: read.Covered}
+	m := Merged{Traffic: stored, stored: stored, covered: read.Covered, recounted: read.Recounted}
 	if len(read.Covered) == 0 {
 		return m
 	}

@@ -197,3 +197,25 @@ func TestANewerFilesZeroReplacesAnOlderFilesCount(t *testing.T) {
 		t.Errorf("it covers %v\n%s", read.Covered, diff)
 	}
 }
+
+func TestAMendedParserReachesStoredDays(t *testing.T) {
+	views, old := "time,page,visitor\n", grid{}
+	for day := gridStart; day < gridStart+20; day++ {
+		for visitor := range 20 { // older code took the jump for a second page
+			views += fmt.Sprintf("%sT10:00:00Z,/a,%[1]s-%[2]d\n%[1]sT10:00:05Z,/a#usage,%[1]s-%[2]d\n", day, visitor)
+		}
+		old[gridCell{day, "/a"}] = model.Tally{Visits: 20}
+	}
+	file := filepath.Join(t.TempDir(), "views.csv")
+	must(t, os.WriteFile(file, []byte(views), 0o666))
+	stored, request := Merge(model.Traffic{}, old.read(t)).Traffic, Request{Have: State{Series: "file views.csv (an older name)"}}
+	for pass := range 2 {
+		read, err := Read(t.Context(), Settings{File: file}, request)
+		must(t, err)
+		merged := Merge(stored, read)
+		if err := merged.Check(2); (err == nil) != (pass == 0) || len(merged.Changed) != 20 || read.State.Series != request.Have.Series {
+			t.Errorf("read %d: %d days of %q changed, and %v", pass+1, len(merged.Changed), read.State.Series, err)
+		}
+		request.Have = read.State.Unread()
+	}
+}

@@ -10,18 +10,21 @@ import (
 	"time"
 
 	"afterword/internal/model"
+	"afterword/internal/traffic/export"
 )
 
 // ErrUnavailable is wrapped by the failures of a service, as opposed to bad files and settings.
 var ErrUnavailable = errors.New("traffic source unavailable")
 
-// Version is that of the code that turns files into counts. Raise it with any mend that changes them, and unchanged files are read again.
+// Version is that of the code that turns a source into counts. Raise it with any mend that changes them, and the source is read again.
 const Version = 2
 
 // State is what a caller keeps from one Read to the next. It holds no secret.
 type State struct {
-	Series string `json:"series"`         // names the source; two series are never joined
-	Zone   string `json:"zone,omitempty"` // the source's own time zone, if it tells
+	Series  string        `json:"series"`            // names the source; two series are never joined
+	Zone    string        `json:"zone,omitempty"`    // the source's own time zone, if it tells
+	Version int           `json:"version,omitempty"` // of the code that read it
+	Format  export.Format `json:"format,omitempty"`  // of its files
 
 	Files   string  `json:"files,omitempty"` // a digest of the files' names, sizes and times, and of the settings
 	Fetched Fetched `json:"fetched,omitzero"`
@@ -45,18 +48,21 @@ type Request struct {
 
 // A Batch is what is new since Request.Have. It is for Merge.
 type Batch struct {
-	State    State
-	Traffic  model.Traffic
-	Covered  []model.Days // the days that it speaks for, those without visits among them
-	Partial  []model.Day  // those that an export's edge may have cut short
-	Timed    bool         // it was made of rows with a time of day
-	Rezoned  bool         // and the stored days were counted in another zone; set by the caller
-	Warnings []string
+	State     State
+	Traffic   model.Traffic
+	Covered   []model.Days // the days that it speaks for, those without visits among them
+	Partial   []model.Day  // those that an export's edge may have cut short
+	Timed     bool         // it was made of rows with a time of day
+	Rezoned   bool         // and the stored days were counted in another zone; set by the caller
+	Recounted bool         // or by older code, which made visits of those rows differently
+	Warnings  []string
 }
 
 // Unchanged reports whether Read would find nothing new. It opens no file, and asks no service.
 func Unchanged(s Settings, r Request) bool {
-	r.Zone = cmp.Or(r.Zone, time.UTC)
+	if r.Zone = cmp.Or(r.Zone, time.UTC); r.Have.Version != Version {
+		return false
+	}
 	for key, source := range s.services() {
 		spans, _ := r.Have.Fetched.plan(r, r.Have.Location(r.Zone))
 		return r.Have.Series == s.serviceSeries(key, source) && len(spans) == 0
