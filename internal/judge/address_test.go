@@ -19,10 +19,9 @@ type movingSite struct {
 	settings Settings
 }
 
-const (
-	moveDay     model.Day = 20000
-	movingEdits           = 4
-)
+const moveDay model.Day = 20000
+
+const movingEdits = 4
 
 // A stream is some of a page's daily visits: where they enter, and how often they bounce.
 type stream struct {

@@ -45,7 +45,7 @@ func cleanPath(p string) string {
 	return path.Clean("/" + strings.TrimSuffix(strings.TrimSuffix(p, ".html"), "/index"))
 }
 
-// A Page is the life of one published file, followed through moves.
+// A Page is what readers know as one page, followed through moves of its file and its URL.
 type Page struct {
 	Events []PageEvent // in the order of the branch, from the one that created it
 }

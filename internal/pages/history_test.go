@@ -42,6 +42,17 @@ func TestAVersionCutLeavesEachPageWithItsReaders(t *testing.T) {
 		"pin~!:/docs/2/a")
 }
 
+func TestACutThatDropsTheOldestVersionIsNoRename(t *testing.T) {
+	r, text := gittest.New(t), prose("a", 50)
+	r.Commit("add", files{
+		"docusaurus.config.js": "", "versions.json": `["2", "1"]`,
+		"docs/a.md": text, "versioned_docs/version-1/a.md": text, "versioned_docs/version-2/a.md": text,
+	})
+	r.Git("mv", "versioned_docs/version-1", "versioned_docs/version-3")
+	r.Commit("cut", files{"versions.json": `["3", "2"]`})
+	expect(t, r, detected, "add!:/docs/next/a", "add!:/docs/1/a cut!:", "add!:/docs/a cut~:/docs/a", "cut~!:/docs/2/a")
+}
+
 func TestAChangeOfGeneratorKeepsThePages(t *testing.T) {
 	r := gittest.New(t)
 	r.Commit("add", files{"docs/01-A.md": "one", "docs/b.md": "two"})

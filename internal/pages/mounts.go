@@ -97,7 +97,7 @@ func (t *tracer) locate(f *file) {
 	case ".": // a mount of one file
 		f.place = t.place(Mount{Dir: path.Dir(m.Dir), URL: path.Dir(m.URL), Language: m.Language}, path.Base(m.URL))
 	default:
-		if p := t.place(m, name); p != nil && !(t.rules.has(bundles) && t.enclosed(f, p)) {
+		if p := t.place(m, name); p != nil && (!t.rules.has(bundles) || !t.enclosed(f, p)) {
 			f.place = p
 		}
 	}

@@ -16,7 +16,7 @@ import (
 // maxConfig bounds a configuration file. The largest real ones list a big site's navigation.
 const maxConfig = 4 << 20
 
-// A site is a Layout in the making, with the tree that it is read from.
+// A site is a Layout that is being read, with the tree that it is read from.
 type site struct {
 	*detector
 	Layout

@@ -13,10 +13,10 @@ type file struct {
 	blob string // empty once it is deleted
 	doc  model.Document
 
-	mount         Mount  // the zero Mount if none holds it
-	place         *place // nil if it cannot be a page
-	url, original string // what it would be published as, if no other file has a better claim
-	page          *life  // the last that it was published as
+	mount         Mount       // the zero Mount if none holds it
+	place         *place      // nil if it cannot be a page
+	url, original string      // what it would be published as, if no other file has a better claim
+	page          *tracedPage // the last that it was published as
 
 	includes []*include
 	size     int // the words that it shows, with its includes
@@ -34,12 +34,12 @@ type tracer struct {
 	*router
 	mounts map[string]Mount // by folder
 
-	files     map[string]*file      // deleted ones too, which may be restored
-	all       []*file               // in order of creation
-	claims    map[string][]*file    // by URL
-	includers map[string][]*include // by a path that they may mean
-	vacant    map[string]*life      // by the URL at which they were unpublished
-	lives     []*life
+	files     map[string]*file       // deleted ones too, which may be restored
+	all       []*file                // in order of creation
+	claims    map[string][]*file     // by URL
+	includers map[string][]*include  // by a path that they may mean
+	vacant    map[string]*tracedPage // by the URL at which they were unpublished
+	pages     []*tracedPage
 
 	step       int
 	commit     string
@@ -69,7 +69,7 @@ func (h History) Trace(ctx context.Context, commits []model.Commit) ([]model.Pag
 	pages := []model.Page{}
 	const cure = "too many of its pages include one another or share a URL, or it has too many patterns"
 	err := withBudget(ctx, changeSteps*changes, cure, func(b *budget) error {
-		t := &tracer{files: map[string]*file{}, claims: map[string][]*file{}, includers: map[string][]*include{}, vacant: map[string]*life{}}
+		t := &tracer{files: map[string]*file{}, claims: map[string][]*file{}, includers: map[string][]*include{}, vacant: map[string]*tracedPage{}}
 		layouts := append(slices.Clip(h.Former), FormerLayout{Layout: h.Layout})
 		t.setLayout(layouts[0].Layout, b)
 		for i := range commits {
@@ -79,7 +79,7 @@ func (h History) Trace(ctx context.Context, commits []model.Commit) ([]model.Pag
 			}
 			t.replay(commits[i].Changes, &layouts[0].Layout)
 		}
-		for _, p := range t.lives {
+		for _, p := range t.pages {
 			pages = append(pages, p.Page)
 		}
 		return nil

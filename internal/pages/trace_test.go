@@ -49,7 +49,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// expect compares the lives of a repository's pages, one to a line. An event
+// expect compares the events of a repository's pages, one to a line. An event
 // is its commit's message and its URL, with "!" if it is material and "~" if indirect.
 func expect(t *testing.T, r *gittest.Repo, s pages.Settings, want ...string) {
 	t.Helper()

@@ -22,8 +22,8 @@ type watch struct {
 	Folders   int `json:"folders"`  // that the last search opened
 }
 
-// A suspicion is what a commit's changed files may mean.
-type suspicion struct {
+// triggers is what a commit's changed files call for.
+type triggers struct {
 	search  bool            // some other site may now be the one
 	inputs  bool            // the site's own configuration changed
 	markers map[string]bool // the other folders in which a marker changed
@@ -33,7 +33,7 @@ type suspicion struct {
 func (w *watch) check(b *budget, repo Repository, previous string, commit model.Commit, l Layout, s Settings) (*site, error) {
 	dir := l.Dir
 	w.count(commit)
-	seen := suspicion{search: previous == "" || w.Root != s.Root || w.isStale(), markers: map[string]bool{}}
+	seen := triggers{search: previous == "" || w.Root != s.Root || w.isStale(), markers: map[string]bool{}}
 	if !seen.search {
 		if err := repo.ChangedFiles(previous, commit.Hash, func(file string) { w.notice(b, &seen, file, dir, s) }); err != nil {
 			return nil, err
@@ -89,7 +89,7 @@ func (w *watch) count(commit model.Commit) {
 }
 
 // notice adds what one changed file may mean.
-func (w *watch) notice(b *budget, seen *suspicion, file, dir string, s Settings) {
+func (w *watch) notice(b *budget, seen *triggers, file, dir string, s Settings) {
 	for name := file; name != "."; name = parent(name) {
 		b.spend(lookupSteps + len(name)/8)
 		_, isInput := slices.BinarySearch(w.Inputs, name)

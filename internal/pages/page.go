@@ -2,22 +2,22 @@ package pages
 
 import "afterword/internal/model"
 
-// A life is a page in the making.
-type life struct {
+// A tracedPage is a page with its events so far.
+type tracedPage struct {
 	model.Page
 	source *file
 	blob   string // its source's, as last published
 	opened int    // the step that last published it
 }
 
-func (p *life) last() *model.PageEvent { return &p.Events[len(p.Events)-1] }
+func (p *tracedPage) last() *model.PageEvent { return &p.Events[len(p.Events)-1] }
 
 // handOver keeps a page at its URL where a new layout puts another file there, as the cut of a version
 // does. Its readers stay with the URL, while the file that went to /next has few and different ones.
 func (t *tracer) handOver() {
-	displaced := func(f *file) bool { return f.hasPage() && f.moved != t.step && f.url != f.page.last().URL }
+	displaced := func(f *file) bool { return f.hasPage() && f.url != f.page.last().URL }
 	for _, f := range t.touched {
-		if displaced(f) && len(t.claims[f.page.last().URL]) > 0 {
+		if displaced(f) && f.moved != t.step && len(t.claims[f.page.last().URL]) > 0 {
 			t.close(f)
 			f.page = nil
 		}
@@ -45,8 +45,8 @@ func (t *tracer) open(f *file) {
 	case former != nil && former.last().URL == "":
 		f.page = former
 	case f.page == nil || f.page.source != f:
-		f.page = &life{}
-		t.lives = append(t.lives, f.page)
+		f.page = &tracedPage{}
+		t.pages = append(t.pages, f.page)
 	}
 	delete(t.vacant, f.url)
 	p, cause := f.page, f.cause
