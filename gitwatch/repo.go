@@ -17,6 +17,9 @@ import (
 	"afterword/gitwatch/internal/objects"
 )
 
+// ErrOverBudget is wrapped by the error for a repository that is past one of the limits of size.
+var ErrOverBudget = objects.ErrOverBudget
+
 // A Repo is a repository's published branch, as it stood when it was opened.
 // It is for one goroutine at a time.
 type Repo struct {

@@ -57,7 +57,7 @@ func (q *localQueue) stillWanted(name string) bool {
 // pass waits for a slot, and then serves a site with its newest settings, unless it has gone meanwhile.
 func (q *localQueue) pass(ctx context.Context, name string) {
 	w := q.worker
-	if w.timedOut(name) {
+	if w.isSlow(name) {
 		if w.slowSlots.Acquire(ctx, 1) != nil {
 			return
 		}

@@ -121,7 +121,7 @@ func (w *Worker) work(ctx context.Context, job *river.Job[siteJob]) error {
 	if busy, _ := w.runner.DB.Locked(ctx, site.Name); busy { // if the database has failed, the pass says so
 		return river.JobSnooze(jobLease)
 	}
-	if w.timedOut(site.Name) {
+	if w.isSlow(site.Name) {
 		if !w.slowSlots.TryAcquire(1) {
 			return river.JobSnooze(jobLease)
 		}
@@ -137,8 +137,8 @@ func (w *Worker) work(ctx context.Context, job *river.Job[siteJob]) error {
 }
 
 // worthRetrying leaves to the next round a service that refused, which has a
-// back-off or a quota of its own, and a site that has had all of its time.
+// back-off or a quota of its own, and a site that has had all of its time or budget.
 func worthRetrying(err error) bool {
 	_, refused := errors.AsType[*notify.Failure](err)
-	return err != nil && !refused && !errors.Is(err, traffic.ErrUnavailable) && !errors.Is(err, traffic.ErrContradiction) && !errors.Is(err, errSiteTimeout)
+	return err != nil && !refused && !errors.Is(err, traffic.ErrUnavailable) && !errors.Is(err, traffic.ErrContradiction) && !overran(err)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/robfig/cron/v3"
 	"golang.org/x/sync/semaphore"
 
+	"afterword/gitwatch"
 	"afterword/internal/config"
 )
 
@@ -28,7 +29,7 @@ type Worker struct {
 	roster   *roster
 	report   func(Result, error)
 	started  time.Time
-	// slowSlots keeps the sites that timed out to half of the slots, so that several that hang cannot take them all.
+	// slowSlots keeps the sites that overran to half of the slots, so that several that hang cannot take them all.
 	slowSlots *semaphore.Weighted
 
 	mu         sync.Mutex
@@ -37,8 +38,8 @@ type Worker struct {
 
 // A lastPass is how a site's newest pass on this worker ended.
 type lastPass struct {
-	ended                   time.Time
-	failed, timedOut, stale bool
+	ended                  time.Time
+	failed, overran, stale bool
 }
 
 // NewWorker returns a worker that hands the result of each pass to report, which may be called concurrently.
@@ -114,7 +115,7 @@ func (w *Worker) pass(ctx context.Context, site config.Site) error {
 	}
 	w.mu.Lock()
 	w.lastPasses[site.Name] = lastPass{
-		ended: w.runner.Clock(), failed: err != nil, timedOut: errors.Is(err, errSiteTimeout),
+		ended: w.runner.Clock(), failed: err != nil, overran: overran(err),
 		stale: result.Stale || err != nil && w.lastPasses[site.Name].stale, // a pass that fails may not get far enough to tell
 	}
 	w.mu.Unlock()
@@ -122,9 +123,14 @@ func (w *Worker) pass(ctx context.Context, site config.Site) error {
 	return err
 }
 
-// timedOut reports whether a site's last pass here used up its site_timeout.
-func (w *Worker) timedOut(site string) bool {
+// overran reports whether a pass used up its time, or all the work that a repository may ask for.
+func overran(err error) bool {
+	return errors.Is(err, errSiteTimeout) || errors.Is(err, gitwatch.ErrOverBudget)
+}
+
+// isSlow reports whether a site's last pass here overran.
+func (w *Worker) isSlow(site string) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.lastPasses[site].timedOut
+	return w.lastPasses[site].overran
 }

@@ -5,6 +5,7 @@ package main
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -12,49 +13,88 @@ import (
 	"time"
 
 	"afterword/internal/model"
+	"afterword/internal/testing/gittest"
 	"afterword/internal/testing/pgtest"
 	"afterword/internal/testing/sitetest"
 	"afterword/internal/testing/traffictest"
+	"afterword/jobs"
 )
 
 // fleetSlots is each worker's concurrency.
 const fleetSlots = 4
 
-// newFleet returns a database of many sites, each with a win to judge and post to ${HOOK}.
+// burdens are what a tenant might commit. Those with a refusal fail their site; the others must leave it its verdict.
+var burdens = []struct {
+	refusal string
+	commit  func(*gittest.Repo)
+}{
+	{"links that loop", func(r *gittest.Repo) { r.CommitLoopingLinks("skills", 200) }},
+	{"too large to follow", func(r *gittest.Repo) {
+		r.CommitSharedTrees(gittest.SharedTrees{Dir: "src", Width: 100, Depth: 6, Extension: ".go"})
+	}},
+	{"", func(r *gittest.Repo) { r.CommitIncludeLoop("docs", 150) }},
+	{"too large to follow", func(r *gittest.Repo) {
+		r.CommitSharedTrees(gittest.SharedTrees{Dir: "docs", Width: 100, Depth: 3, Extension: ".md"})
+	}},
+	{"", func(r *gittest.Repo) {
+		for i := range 30 {
+			r.CommitSharedTrees(gittest.SharedTrees{Dir: "src", Width: 100, Depth: 3, Extension: ".go", Content: fmt.Sprint(i)})
+		}
+	}},
+}
+
+func fleetSite(i int) string { return fmt.Sprintf("site-%04d", i) }
+
+// newFleet returns a database of many sites, each with a repository of its own, and a win to judge and post to ${HOOK}.
+// Some, evenly spread, have since committed a burden; it returns the refusals to expect, by site.
 // Its table "verdicts" gets a row each time that a verdict is stored.
-func newFleet(t *testing.T, address string, sites int) shell {
+func newFleet(t *testing.T, address string, sites, burdened int) (sh shell, refusals map[string]string) {
 	site := sitetest.New(t)
-	site.Edit(90, "Skill: titles", -10, 1, 2, 3)
+	site.Plant(90, -10, 1, 2, 3)
+	repos := make([]*gittest.Repo, sites)
 	var config strings.Builder
 	fmt.Fprintf(&config, `
 database: %s
 concurrency: %d
-site_defaults: {repo: %q, traffic: {file: traffic.csv}, notify: [{webhook: {url: "${HOOK}", secret: %q}}]}
-sites:`, address, fleetSlots, site.Repo.Dir, sitetest.Secret)
+site_defaults: {traffic: {file: traffic.csv}, notify: [{webhook: {url: "${HOOK}", secret: %q}}]}
+sites:`, address, fleetSlots, sitetest.Secret)
 	for i := range sites {
-		fmt.Fprintf(&config, "\n  - name: site-%04d", i)
+		name, repo, pages := fleetSite(i), gittest.New(t), site.Retitled(site.Traffic.All()...)
+		pages["mkdocs.yml"] = "site_name: " + name + "\n"
+		repo.At(sitetest.Noon(0)).Commit("Write the docs", pages)
+		repo.At(sitetest.Noon(90)).Commit("Skill: titles", site.Retitled(1, 2, 3))
+		repos[i] = repo
+		fmt.Fprintf(&config, "\n  - {name: %s, repo: %q}", name, repo.Dir)
 	}
 	site.Write("afterword.yaml", config.String())
-	sh := newShell(t, site.Dir)
+	sh = newShell(t, site.Dir)
 	site.Export(0, 88)
 	sh.with("HOOK="+site.Hook.URL).run("run", "--now", sitetest.Date(89))
 	site.Export(0, 120)
+	refusals = map[string]string{}
+	for n := range burdened {
+		i, burden := n*sites/burdened, burdens[n%len(burdens)]
+		if burden.commit(repos[i].At(sitetest.Noon(125))); burden.refusal != "" {
+			refusals[fleetSite(i)] = burden.refusal
+		}
+	}
 	traffictest.Exec(t, address, `
 		CREATE TABLE verdicts (site text);
 		CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO public.verdicts VALUES (NEW.site); RETURN NEW; END';
 		CREATE TRIGGER note AFTER INSERT OR UPDATE ON afterword.evidence FOR EACH ROW EXECUTE FUNCTION note()`)
-	return sh
+	return sh, refusals
 }
 
 func TestAFleetOutlastsAKillAndARestart(t *testing.T) {
 	t.Parallel()
-	sites := 40
+	sites, burdened := 40, 3
 	if *soak {
-		sites = 1000
+		sites, burdened = 1000, 10
 	}
 	server := pgtest.NewServer(t)
 	address := server.URL(t)
-	sh := newFleet(t, address, sites)
+	sh, refusals := newFleet(t, address, sites, burdened)
+	sites -= len(refusals)
 	unsent := func() int {
 		return sites - column[int](t, address, `SELECT count(*) FROM afterword.follow_ups WHERE state = 'sent'`)[0]
 	}
@@ -91,9 +131,21 @@ func TestAFleetOutlastsAKillAndARestart(t *testing.T) {
 	rest := time.Since(began)
 	eventually(t, "every site is served", func() bool { return unsent() == 0 })
 	takenUp := time.Since(killed)
+	for name, refusal := range refusals {
+		eventually(t, name+" is refused", func() bool {
+			return slices.ContainsFunc(append(others, doomed), func(w *process) bool {
+				return slices.ContainsFunc(w.lines("pass failed", name), func(l logLine) bool { return strings.Contains(l.Error, refusal) })
+			})
+		})
+	}
+	var peak int64 // kB
 	for _, w := range others {
-		w.awaitHealth(http.StatusOK, "")
+		eventually(t, "no other site is failing", func() bool {
+			h := decode[jobs.Health](t, w.get("/healthz"))
+			return h.Healthy && !slices.ContainsFunc(h.Failing, func(name string) bool { return refusals[name] == "" })
+		})
 		w.stop()
+		peak = max(peak, w.cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
 	}
 
 	posts, repeats := distinct(t, append(doomedHook.Posts(), otherHook.Posts()...))
@@ -110,8 +162,8 @@ func TestAFleetOutlastsAKillAndARestart(t *testing.T) {
 	if once := column[string](t, address, `SELECT site FROM verdicts GROUP BY site HAVING count(*) = 1`); len(once) != sites {
 		t.Errorf("only %d sites had their verdict stored exactly once", len(once))
 	}
-	t.Logf("%d sites, %d repeats; the killed worker's were served %s after the kill, and the rest %s after the start",
-		sites, repeats, takenUp.Round(time.Second), rest.Round(time.Second))
+	t.Logf("%d sites served and %d refused, with %d repeats and at most %d MB a worker; the last was served %s after the kill, and all but %d by %s after the start",
+		sites, len(refusals), repeats, peak>>10, takenUp.Round(time.Second), fleetSlots, rest.Round(time.Second))
 }
 
 func TestAPassThatOutlastsItsLeaseRunsOnce(t *testing.T) {

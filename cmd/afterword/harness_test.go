@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,10 +26,16 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(dir)
 	binary = filepath.Join(dir, "afterword")
-	if out, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", fmt.Sprint("-race=", raceDetector()), "-o", binary, ".").CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v\n%s", err, out))
 	}
 	m.Run()
+}
+
+// raceDetector reports whether the tests were built with -race. The binary then is too, and exits with 66 on a race.
+func raceDetector() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
 // A shell runs the binary in one folder, with no git program on the PATH and a home folder of its own.
@@ -39,7 +47,7 @@ type shell struct {
 }
 
 func newShell(t *testing.T, dir string) shell {
-	return shell{t: t, dir: dir, env: []string{"HOME=" + t.TempDir(), "TMPDIR=" + t.TempDir()}}
+	return shell{t: t, dir: dir, env: []string{"HOME=" + t.TempDir(), "TMPDIR=" + t.TempDir(), "GORACE=halt_on_error=1 atexit_sleep_ms=0"}}
 }
 
 // An outcome is how a command ended.

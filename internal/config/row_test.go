@@ -118,6 +118,7 @@ var rowCases = []struct{ defaults, columns, refusal string }{
 	{postgres, `"traffic.postgres.url": "postgres://u@db.example:6543/b"`, "password of its own"},
 	{postgres, `"traffic.postgres.url": "postgres://u:p@db.example:6543/b?host=other.example"`, "only the parameters"},
 	{postgres, `"traffic.postgres.url": "postgres://u:p@other.example,x.chat.example/b"`, "one host"},
+	{postgres, `"traffic.postgres.url": "postgresx://u:p@public.example/b?sslmode=disable"`, "one host"},
 	{postgres, `"traffic.postgres.url": "host=other.example"`, "one host"},
 	{noTraffic, `"traffic.umami.website": "b", "traffic.umami.url": "postgres://u:p@db.example:6543/b?sslkey=platform.key"`, "only the parameters"},
 

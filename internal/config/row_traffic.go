@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -48,6 +49,9 @@ func (c *rowCheck) traffic() {
 	}
 }
 
+// postgresURL is the plain form, in which net/url and the driver see the same single host.
+var postgresURL = regexp.MustCompile(`^postgres(ql)?://[^@/?#\s]*@[^@/?#\s,%]+([/?][^@#\s]*)?$`)
+
 // harmlessParameters are those of a Postgres URL that name no other host, and no file.
 var harmlessParameters = []string{"sslmode", "channel_binding", "connect_timeout", "application_name", "options", "search_path",
 	"schema", "pgbouncer", "connection_limit", "pool_timeout"}
@@ -55,7 +59,7 @@ var harmlessParameters = []string{"sslmode", "channel_binding", "connect_timeout
 // database wants a password in the URL, since the driver would otherwise send the one in PGPASSWORD or ~/.pgpass.
 func (c *rowCheck) database(key, address string) {
 	u, err := url.Parse(address)
-	if err != nil || !strings.HasPrefix(address, "postgres") || strings.Count(address, "@") != 1 || strings.ContainsAny(address, "# ") || strings.ContainsAny(u.Host, ",%") {
+	if err != nil || !postgresURL.MatchString(address) {
 		c.refuse(key, errors.New("want postgres://USER:PASSWORD@HOST/DATABASE, with one host and with special characters percent-encoded"))
 		return
 	}
