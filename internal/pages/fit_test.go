@@ -152,6 +152,8 @@ var prefixCases = map[string]struct {
 	"into a version":     {nil, []serving{{"", 1, 59, 20}, {"/v2", 60, end, 20}, {"", 60, end, 0.5}}, "/ >60 /v2/"},
 	"into a language":    {nil, []serving{{"", 1, 59, 20}, {"/de", 60, end, 20}}, "/ >60 /de/"},
 	"to a hash router":   {nil, []serving{{"", 1, 59, 20}, {"/#", 60, end, 20}}, "/ >60 /#/"},
+	"out of a version":   {nil, []serving{{"/v2", 1, 89, 20}, {"/docs", 60, end, 20}}, "/v2/ >90 /docs/"},
+	"a busy translation": {nil, []serving{{"", 1, end, 20}, {"/fr", 60, end, 120}}, "/"},
 	"a new translation":  {nil, []serving{{"", 1, end, 20}, {"/fr", 60, end, 15}}, "/"},
 	"a new archive":      {nil, []serving{{"/docs", 1, end, 20}, {"/docs/1.0", 60, end, 60}, {"/old", 90, end, 20}}, "/docs/"},
 	"a sibling":          {nil, []serving{{"/a", 1, end, 20}, {"/b", 1, end, 15}, {"/b", 60, end, 15}}, "/a/"},

@@ -31,25 +31,51 @@ func (t *tracker) follow(p period) {
 	}
 	usual := t.busiestVersion(t.current)
 	for _, c := range others {
-		// The configuration's own prefix does not give way to a busier site whose pages have the same names.
-		overtook := c.usual > overtaking*usual && c.visits > overtaking*own.visits && (!t.isBase(t.current) || 2*own.pages < c.pages)
-		if (t.joined(c, most) || overtook) && t.moveTo(c.candidate, false) {
+		if t.joined(c, most) && t.moveTo(c.candidate, false) {
+			return
+		}
+		if !t.overtook(c, own, usual) {
+			continue
+		}
+		if next := t.published(c.candidate); next != t.current {
+			t.change(next, !next.left)
 			return
 		}
 	}
 }
 
-// tookOver reports whether the site's prefix has all but lost its visits, and c has gained them.
+// tookOver reports whether the site's prefix has all but lost its visits, and c has them.
+// Unless c came lately it must have gained them, or a broken tag would hand the site to a neighbour.
 func (t *tracker) tookOver(c, own prefixCount, days int) bool {
-	due, gained := t.current.before*float64(days), float64(c.visits)-c.before*float64(days)
+	due, gained := t.current.before*float64(days), float64(c.visits)
+	if c.rival || t.isTranslation(c.candidate) {
+		gained -= c.before * float64(days)
+	}
 	return due >= minDue && float64(own.visits) < due/10 && gained >= due/2
 }
 
 // joined reports whether c is a new address of the site, which is being served beside the old one.
 func (t *tracker) joined(c, most prefixCount) bool {
 	isNew := !c.rival && !c.used && !c.stale
-	isCopy := languageOf(c.prefix) != languageOf(t.current.prefix) || c.kind == archived || t.current.isSibling(c.prefix)
-	return isNew && !isCopy && c.pages >= 3 && float64(c.visits) >= joinShare*float64(most.visits)
+	return isNew && !t.isCopy(c.candidate) && c.pages >= 3 && float64(c.visits) >= joinShare*float64(most.visits)
+}
+
+// overtook reports whether c has become far busier than the site, whose busiest version has so many usual visits.
+func (t *tracker) overtook(c, own prefixCount, usual float64) bool {
+	times := overtaking
+	if t.isCopy(c.candidate) || t.isBase(t.current) {
+		times = overtakingByCopy
+	}
+	return c.usual > float64(times)*usual && c.visits > times*own.visits
+}
+
+// isCopy reports whether c's name says that it is a translation or a version of the site.
+func (t *tracker) isCopy(c *candidate) bool {
+	return t.isTranslation(c) || c.kind == archived || t.current.isSibling(c.prefix)
+}
+
+func (t *tracker) isTranslation(c *candidate) bool {
+	return languageOf(c.prefix) != languageOf(t.current.prefix)
 }
 
 // moveTo takes the version of c's site that shows the branch, and reports whether that is a change.
@@ -63,8 +89,7 @@ func (t *tracker) moveTo(c *candidate, dead bool) bool {
 	}
 	// It is a move unless the readers there are not those who were here.
 	otherVersion := next != c && next.name != from.name
-	established := !next.used && next.rival && next.before > 2*from.before
-	t.change(next, otherVersion || established)
+	t.change(next, otherVersion || !next.left && next.before > 2*from.before)
 	return true
 }
 

@@ -10,12 +10,13 @@ import (
 
 // How a prefix is chosen, and what it takes to change it.
 const (
-	openingDays = 14   // of traffic that choose the first prefix; no verdict rests on so few
-	dailyDecay  = 0.9  // of a prefix's usual visits, which so reflect about the last ten days
-	rivalShare  = 0.05 // of the first prefix's visits: another with more in the opening days is not a later move
-	joinShare   = 0.2  // of the busiest prefix's visits, from which a new one is taken for the same site
-	overtaking  = 4    // times the usual visits, at which any other prefix takes over
-	minDue      = 20   // visits that must have been due for their absence to be more than chance
+	openingDays      = 14   // of traffic that choose the first prefix; no verdict rests on so few
+	dailyDecay       = 0.9  // of a prefix's usual visits, which so reflect about the last ten days
+	rivalShare       = 0.05 // of the first prefix's visits: another with more in the opening days is not a later move
+	joinShare        = 0.2  // of the busiest prefix's visits, from which a new one is taken for the same site
+	overtaking       = 4    // times the usual visits, at which any other prefix takes over
+	overtakingByCopy = 20   // the same for a translation or version, or against the configuration's own prefix
+	minDue           = 20   // visits that must have been due for their absence to be more than chance
 
 	// A version counts from this share of the site's busiest one, so that a stray visit does not move the site.
 	minVersionShare  = 0.01
