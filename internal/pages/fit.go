@@ -70,9 +70,7 @@ func (l Layout) setPrefix(m *matcher) string {
 	paths := map[string]int{}
 	for _, matches := range m.matches {
 		for _, match := range matches {
-			if !match.home {
-				paths[match.prefix.prefix]++
-			}
+			paths[match.prefix.prefix]++
 		}
 	}
 	return slices.MaxFunc(spellings, func(a, b string) int { return paths[a] - paths[b] })

@@ -47,9 +47,9 @@ func (t *tracker) follow(p period) {
 // tookOver reports whether the site's prefix has all but lost its visits, and c has them.
 // Unless c came lately it must have gained them, or a broken tag would hand the site to a neighbour.
 func (t *tracker) tookOver(c, own prefixCount, days int) bool {
-	due, gained := t.current.before*float64(days), float64(c.visits)
+	due, gained := t.current.previous*float64(days), float64(c.visits)
 	if c.rival || t.isTranslation(c.candidate) {
-		gained -= c.before * float64(days)
+		gained -= c.previous * float64(days)
 	}
 	return due >= minDue && float64(own.visits) < due/10 && gained >= due/2
 }
@@ -89,7 +89,7 @@ func (t *tracker) moveTo(c *candidate, dead bool) bool {
 	}
 	// It is a move unless the readers there are not those who were here.
 	otherVersion := next != c && next.name != from.name
-	t.change(next, otherVersion || !next.left && next.before > 2*from.before)
+	t.change(next, otherVersion || !next.left && next.previous > 2*from.previous)
 	return true
 }
 
@@ -109,7 +109,7 @@ func (t *tracker) published(c *candidate) *candidate {
 		if other == t.current {
 			least = keepVersionShare
 		}
-		if other.site() != c.site() || other.usual < least*busiest || (other.left || other.stale && other != t.current) && other != c {
+		if other.site != c.site || other.usual < least*busiest || (other.left || other.stale && other != t.current) && other != c {
 			continue
 		}
 		if best == nil || cmp.Or(compareVersions(other.version, best.version, t.layout.Version), t.compareEquals(other, best, c)) > 0 {
@@ -142,7 +142,7 @@ func (t *tracker) compareEquals(a, b, asked *candidate) int {
 // busiestVersion returns the usual visits of the busiest version of c's site.
 func (t *tracker) busiestVersion(c *candidate) (usual float64) {
 	for _, other := range t.active {
-		if other.site() == c.site() {
+		if other.site == c.site {
 			usual = max(usual, other.usual)
 		}
 	}

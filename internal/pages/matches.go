@@ -19,7 +19,6 @@ type pageURL struct {
 type match struct {
 	prefix *candidate
 	url    *pageURL
-	home   bool // it proves nothing, since any path at all is the home page under some prefix
 }
 
 // A publication is a page coming to a URL, or leaving it.
@@ -37,24 +36,20 @@ type matcher struct {
 	publications []publication
 	candidates   map[string]*candidate
 	branch       string
+	hasHome      bool // some page is at "/"
 }
 
 func newMatcher(b *budget, pages []model.Page, traffic model.Traffic, branch string) *matcher {
 	m := &matcher{budget: b, traffic: traffic, matches: make([][]match, len(traffic.Pages)), candidates: map[string]*candidate{}, branch: branch}
 	urls, longest := m.listPublications(pages)
+	m.hasHome = urls["/"] != nil
 	for i, visited := range traffic.Pages {
-		visited = strings.TrimSuffix(visited, "/")
-		for cut := len(visited); cut >= 0 && len(visited)-cut <= longest; cut = strings.LastIndexByte(visited[:cut], '/') {
+		// The home page is left out, since any path at all is the home page under some prefix.
+		for cut := strings.LastIndexByte(visited, '/'); cut >= 0 && len(visited)-cut <= longest && visited != "/"; cut = strings.LastIndexByte(visited[:cut], '/') {
 			m.spend(lookupSteps + (len(visited)-cut)/4)
-			url := urls[strings.ToLower(visited[cut:])]
-			if url == nil {
-				continue
-			}
-			m.hold(24)
-			if cut == len(visited) {
-				m.matches[i] = append(m.matches[i], match{url: url, home: true})
-			} else {
-				m.matches[i] = append(m.matches[i], match{prefix: m.candidate(visited[:cut]), url: url})
+			if url := urls[strings.ToLower(visited[cut:])]; url != nil {
+				m.hold(16)
+				m.matches[i] = append(m.matches[i], match{m.candidate(visited[:cut]), url})
 			}
 		}
 		slices.Reverse(m.matches[i])
@@ -78,7 +73,7 @@ func (m *matcher) listPublications(pages []model.Page) (urls map[string]*pageURL
 			if e.URL == "" {
 				continue
 			}
-			key := strings.ToLower(strings.TrimSuffix(e.URL, "/"))
+			key := strings.ToLower(e.URL)
 			if urls[key] == nil {
 				urls[key], longest = &pageURL{}, max(longest, len(e.URL))
 			}
@@ -91,12 +86,14 @@ func (m *matcher) listPublications(pages []model.Page) (urls map[string]*pageURL
 }
 
 func (m *matcher) candidate(prefix string) *candidate {
-	if m.candidates[prefix] == nil {
+	c := m.candidates[prefix]
+	if c == nil {
 		m.hold(200)
 		m.spend(lookupSteps * len(prefix))
-		m.candidates[prefix] = &candidate{prefix: prefix, version: versionIn(prefix, m.branch)}
+		c = &candidate{prefix: prefix, version: versionIn(prefix, m.branch)}
+		c.site, m.candidates[prefix] = c.before+c.after, c
 	}
-	return m.candidates[prefix]
+	return c
 }
 
 // minPeriodVisits is the least that a period's evidence may rest on.
@@ -164,7 +161,7 @@ func (c *prefixCount) add(visits int, newPage, atOldURL bool) {
 // livePrefix returns the first prefix under which a path is a published page, and whether it was one under a shorter prefix.
 func livePrefix(matches []match) (prefix *candidate, wasPage bool) {
 	for _, m := range matches {
-		if m.url.pages > 0 && !m.home {
+		if m.url.pages > 0 {
 			return m.prefix, wasPage
 		}
 		wasPage = wasPage || m.url.published

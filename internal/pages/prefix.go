@@ -27,8 +27,9 @@ const (
 type candidate struct {
 	prefix string
 	version
-	usual  float64 // visits a day
-	before float64 // the same, without the period in hand
+	site     string  // the prefix without its version, which is what a site's versions have in common
+	usual    float64 // visits a day
+	previous float64 // the same, without the period in hand
 
 	rival bool // it was there beside the first prefix from the start
 	used  bool // it is or was the site's prefix
@@ -97,7 +98,7 @@ func (t *tracker) open(periods []period) {
 }
 
 func (t *tracker) isBase(c *candidate) bool {
-	return t.layout.Base != "" && c.site() == t.candidate(t.layout.Base).site()
+	return t.layout.Base != "" && c.site == t.candidate(t.layout.Base).site
 }
 
 // compareUsual settles a tie for the shorter prefix.
@@ -119,8 +120,8 @@ func (t *tracker) observe(p period) {
 	t.spend(lookupSteps*len(t.active) + len(t.history.Former))
 	kept := math.Pow(dailyDecay, float64(p.days))
 	t.active = slices.DeleteFunc(t.active, func(c *candidate) bool {
-		if c.before, c.usual = c.usual, c.usual*kept; c.usual < negligible {
-			c.before, c.usual = 0, 0
+		if c.previous, c.usual = c.usual, c.usual*kept; c.usual < negligible {
+			c.previous, c.usual = 0, 0
 		}
 		return c.usual == 0
 	})

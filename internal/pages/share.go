@@ -15,13 +15,13 @@ const (
 	dropDays               = 182
 )
 
-// A pathKind is what a visited path is to the site.
+// A pathKind is what a visited path is to the site. Where it can be read in several ways, the greatest counts.
 type pathKind int
 
 const (
 	noPage pathKind = iota
-	ownPage
 	otherVersion
+	ownPage
 )
 
 // A sum is the visits of some days, by the kind of path that they entered on.
@@ -69,33 +69,33 @@ func (f *Fit) measure(m *matcher) {
 
 // classify returns the kind of each of the traffic's paths.
 func (f *Fit) classify(m *matcher) []pathKind {
-	own := map[string]bool{f.Prefix: true}
-	for _, former := range f.Former {
-		own[former.Prefix] = own[former.Prefix] || !former.Replaced
+	current := m.candidate(f.Prefix)
+	byPrefix := map[*candidate]pathKind{}
+	for _, c := range m.candidates {
+		if c.site == current.site {
+			byPrefix[c] = otherVersion
+		}
 	}
-	site, kinds := m.candidate(f.Prefix).site(), make([]pathKind, len(m.matches))
+	for _, former := range f.Former {
+		if !former.Replaced {
+			byPrefix[m.candidate(former.Prefix)] = ownPage
+		}
+	}
+	byPrefix[current] = ownPage
+	homes := map[string]pathKind{}
+	for c, kind := range byPrefix {
+		if home := model.WithPrefix(c.prefix, "/"); m.hasHome {
+			homes[home] = max(homes[home], kind)
+		}
+	}
+	kinds := make([]pathKind, len(m.matches))
 	for i, matches := range m.matches {
+		kinds[i] = homes[m.traffic.Pages[i]]
 		for _, match := range matches {
-			prefix := match.prefix
-			if match.home {
-				prefix = m.homePrefix(m.traffic.Pages[i])
-			}
-			if prefix != nil && own[prefix.prefix] {
-				kinds[i] = ownPage
-				break
-			}
-			if prefix != nil && prefix.site() == site {
-				kinds[i] = otherVersion
-			}
+			kinds[i] = max(kinds[i], byPrefix[match.prefix])
 		}
 	}
 	return kinds
-}
-
-// homePrefix returns the known prefix whose home page is at a path, or nil.
-func (m *matcher) homePrefix(path string) *candidate {
-	prefix := asPrefix(path)
-	return cmp.Or(m.candidates[prefix+hashPrefix], m.candidates[prefix])
 }
 
 // findDrop compares the newest days with the typical block of those before them that matched well.

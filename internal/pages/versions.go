@@ -39,9 +39,6 @@ type version struct {
 	kind          versionKind
 }
 
-// site returns the prefix without its version, which is what a site's versions have in common.
-func (v version) site() string { return v.before + v.after }
-
 // sibling returns the prefix of another version of the same site.
 func (v version) sibling(name string) string { return v.before + "/" + name + v.after }
 
