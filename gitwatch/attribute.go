@@ -1,6 +1,7 @@
 package gitwatch
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"regexp"
@@ -13,9 +14,10 @@ import (
 
 // Attribute claims changes for the skills that their commits name, or that a rule
 // gives them to. It may be called again over the same commits: claims by rule are
-// made afresh, and no other is weakened.
-func Attribute(ctx context.Context, commits []model.Commit, rules []Rule, catalog []model.Skill) error {
-	a := attributor{catalog: map[string]bool{}, labels: make(map[string]label, len(commits))}
+// made afresh, and no other is weakened. described gives, by hash, the [DescribedSkill]
+// of a commit's pull request, which counts as a Skill line where the message has none.
+func Attribute(ctx context.Context, commits []model.Commit, rules []Rule, catalog []model.Skill, described map[string]string) error {
+	a := attributor{catalog: map[string]bool{}, described: described, labels: make(map[string]label, len(commits))}
 	for _, skill := range catalog {
 		a.catalog[skill.Name] = true
 	}
@@ -87,9 +89,10 @@ func joinSkills(names []string) string {
 }
 
 type attributor struct {
-	catalog map[string]bool
-	rules   []compiledRule
-	labels  map[string]label // by commit
+	catalog   map[string]bool
+	rules     []compiledRule
+	described map[string]string
+	labels    map[string]label // by commit
 }
 
 // claim gives a merged change to its side commits' skills, unless the merge's own label is
@@ -124,7 +127,7 @@ var undoWords = regexp.MustCompile(`(?i)\b(revert|undo|roll(ing|ed)? ?back|back(
 func (a *attributor) labelFor(s *step, hash, author, message string) label {
 	l, ok := a.labels[hash]
 	if !ok {
-		l = a.label(author, message)
+		l = a.label(hash, author, message)
 		a.labels[hash] = l
 	}
 	if l.skill == "" {
@@ -150,9 +153,9 @@ func (a *attributor) labelFor(s *step, hash, author, message string) label {
 	return label{joinNames(others...), l.by}
 }
 
-func (a *attributor) label(author, message string) label {
-	if names := skillLines(message); len(names) > 0 {
-		return label{joinSkills(names), model.BySkillLine}
+func (a *attributor) label(hash, author, message string) label {
+	if skill := cmp.Or(joinSkills(skillLines(message)), a.described[hash]); skill != "" {
+		return label{skill, model.BySkillLine}
 	}
 	if names := mentions(message, a.catalog); len(names) > 0 {
 		return label{joinSkills(names), model.ByMention}

@@ -45,7 +45,7 @@ func TestWhatAMessageSays(t *testing.T) {
 		`Revert "Ran /titles"`:                                                 "",
 	} {
 		w := watcher{commits: []model.Commit{{Message: message, Changes: []model.Change{{Path: "a.md"}}}}}
-		check(t, Attribute(t.Context(), w.commits, nil, catalog))
+		check(t, Attribute(t.Context(), w.commits, nil, catalog, nil))
 		equal(t, message, w.claims()["a.md"], want)
 	}
 }
@@ -104,7 +104,7 @@ func TestRules(t *testing.T) {
 	}
 	wantError(t, Rule{Skill: "a"}.Validate(), "needs an author or a message")
 	wantError(t, Rule{Author: "a"}.Validate(), "attribute: skill")
-	wantError(t, Attribute(t.Context(), nil, []Rule{{Message: "(", Skill: "a"}}, nil), "attribute: message")
+	wantError(t, Attribute(t.Context(), nil, []Rule{{Message: "(", Skill: "a"}}, nil, nil), "attribute: message")
 }
 
 func TestAMentionOutranksARuleAndOutlivesTheCatalog(t *testing.T) {

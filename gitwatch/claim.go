@@ -8,7 +8,7 @@ import (
 	"afterword/internal/model"
 )
 
-var weakestFirst = []model.Attribution{model.ByRule, model.ByMention, model.BySkillLine, model.ByProposal, model.ByHost}
+var weakestFirst = []model.Attribution{model.ByAgent, model.ByRule, model.ByMention, model.BySkillLine, model.ByProposal, model.ByHost}
 
 // strength ranks attributions. It is 0 where no skill is known.
 func strength(by model.Attribution) int { return slices.Index(weakestFirst, by) + 1 }

@@ -116,7 +116,7 @@ func (w *watcher) pass() *watcher {
 		check(w.t, repo.Match(w.commits, p))
 		w.landed = append(w.landed, slices.ContainsFunc(steps(w.commits), func(s step) bool { return s.Claim.Holds(p.ID) }))
 	}
-	check(w.t, Attribute(w.t.Context(), w.commits, w.rules, w.catalog))
+	check(w.t, Attribute(w.t.Context(), w.commits, w.rules, w.catalog, nil))
 	w.grouping.Proposals = w.proposals
 	w.edits = Group(w.commits, w.grouping)
 	for _, e := range w.edits {

@@ -22,9 +22,9 @@ var requestSubjects = []*regexp.Regexp{
 // requestLine is the line that GitLab and Gitea add to the message.
 var requestLine = regexp.MustCompile(`^(?:See merge request:? \S*(?:!|/merge_requests/)|Reviewed-on: \S+/pulls/)` + requestNumberPattern + `\s*$`)
 
-// pullRequest returns the number of the pull request that a commit's message says it landed, or 0.
+// PullRequest returns the number of the pull request that a commit's message says it landed, or 0.
 // A number anywhere else in a message is only a reference, as in "Fixes #12".
-func pullRequest(message string) (number int) {
+func PullRequest(message string) (number int) {
 	subject := model.Subject(message)
 	for _, pattern := range requestSubjects {
 		if number = matchNumber(pattern, subject); number != 0 {

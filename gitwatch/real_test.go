@@ -187,7 +187,7 @@ func BenchmarkReal(b *testing.B) {
 		b.Run("attribute-and-group", func(b *testing.B) {
 			rules := []Rule{{Author: "mintlify[bot]", Skill: "bot"}, {Message: "Generated-By: ", Skill: "agent"}}
 			for b.Loop() {
-				check(b, Attribute(b.Context(), commits, rules, []model.Skill{{Name: "titles"}}))
+				check(b, Attribute(b.Context(), commits, rules, []model.Skill{{Name: "titles"}}, nil))
 				Group(commits, Grouping{Unlabelled: func(c *model.Change) bool { return c.Diff.Material }})
 			}
 		})
@@ -198,7 +198,7 @@ func BenchmarkReal(b *testing.B) {
 func TestRealEditsLumpNoPullRequests(t *testing.T) {
 	s, _ := realRepo(t)
 	commits := readAll(t, open(t, s))
-	check(t, Attribute(t.Context(), commits, []Rule{{Author: "mintlify[bot]", Skill: "bot"}}, nil))
+	check(t, Attribute(t.Context(), commits, []Rule{{Author: "mintlify[bot]", Skill: "bot"}}, nil, nil))
 	numbers, pattern := map[string]string{}, regexp.MustCompile(`\(#(\d+)\)$|^Merge pull request #(\d+)`)
 	for _, c := range commits {
 		numbers[c.Hash] = "0"

@@ -47,7 +47,7 @@ func newSourceFinder(proposals []model.Proposal) *sourceFinder {
 
 func (f *sourceFinder) find(s *step) source {
 	if c := s.commit; c != f.commit {
-		f.commit, f.source, f.files = c, source{pullRequest: pullRequest(c.Message)}, map[string]int{}
+		f.commit, f.source, f.files = c, source{pullRequest: PullRequest(c.Message)}, map[string]int{}
 		if len(c.Merged) > 0 {
 			f.source.merge = c.Hash
 		}

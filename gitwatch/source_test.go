@@ -32,7 +32,7 @@ func TestPullRequestNumbers(t *testing.T) {
 		"Retitle\n\nAs promised (#5)":                                                   0,
 		"Retitle (#12345678901234567890)":                                               0,
 	} {
-		equal(t, message, pullRequest(message), want)
+		equal(t, message, PullRequest(message), want)
 	}
 }
 

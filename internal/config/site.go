@@ -39,6 +39,7 @@ type Site struct {
 	Pages       pages.Settings    `mapstructure:"pages"`
 	Skills      []string          `mapstructure:"skills"`
 	Attribute   []gitwatch.Rule   `mapstructure:"attribute"`
+	Agents      bool              `mapstructure:"agents"`
 	AllCommits  bool              `mapstructure:"all_commits"`
 	Traffic     traffic.Settings  `mapstructure:"traffic"`
 	DeployDelay time.Duration     `mapstructure:"deploy_delay"`
@@ -61,6 +62,7 @@ func siteDefaults() tree {
 	return tree{
 		"timezone":   "UTC",
 		"language":   "en",
+		"agents":     true,
 		"settle":     DefaultSettle,
 		"max_margin": DefaultMaxMargin,
 		"min_visits": DefaultMinVisits,
@@ -105,6 +107,16 @@ func (s Site) Checkout() string {
 		return location
 	}
 	return ""
+}
+
+// Forge returns the first destination that has the site's pull requests, or nil.
+func (s Site) Forge() *notify.Forge {
+	for _, to := range s.Notify {
+		if forge := to.Forge(); forge != nil {
+			return forge
+		}
+	}
+	return nil
 }
 
 // SkillSources says where to look for the site's catalog, given its published tree and its checkout.

@@ -124,5 +124,6 @@ const (
 	BySkillLine  Attribution = "skill_line"
 	ByMention    Attribution = "mention"
 	ByRule       Attribution = "rule"
+	ByAgent      Attribution = "agent"       // a known AI agent signed the commit
 	ByAllCommits Attribution = "all_commits" // no skill
 )

@@ -84,18 +84,18 @@ func relative(dir, path string) string {
 	return path
 }
 
-// bots suggests a rule for each bot that has materially changed a page.
+// bots suggests a rule for each bot that has materially changed a page, in a change that nothing else claims.
 func bots(s *site.Site) (rules []gitwatch.Rule) {
 	authors := map[string]string{}
 	for _, c := range s.Commits {
-		if name, _, _ := strings.Cut(c.Author, " <"); strings.HasSuffix(name, "[bot]") {
+		if name, _, _ := strings.Cut(c.Author, " <"); strings.HasSuffix(name, "[bot]") && !gitwatch.IsChoreBot(c.Author) {
 			authors[c.Hash] = name
 		}
 	}
 	changes := map[string]int{}
 	for _, page := range s.Pages {
 		for _, event := range page.Events {
-			if name := authors[event.Commit]; name != "" && event.Material {
+			if name := authors[event.Commit]; name != "" && event.Material && event.Change.Claim.Skill == "" {
 				changes[name]++
 			}
 		}

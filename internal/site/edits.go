@@ -138,9 +138,12 @@ func (u *Update) newEdit(e model.Edit) store.Edit {
 		Explanation: "No pass has judged it yet; `afterword backfill` with no range does."}
 	switch asked := e.Attribution == model.ByProposal || e.Attribution == model.ByHost; {
 	case asked: // someone is waiting for its result, however old
-	case u.settingsChanged():
+	case u.settingsChanged(), e.Attribution == model.ByAgent && !u.before.Progress.Agents:
 		row.HistoryEnds = u.Today()
-	case e.Landed.Before(u.Landing(u.before.Progress.Known)): // earlier passes saw its commits, and made no edit of them
+	case !e.Landed.Before(u.Landing(u.before.Progress.Known)): // its commits are new
+	case u.newlyDescribed(e): // an outage of the forge only delays news
+		row.HistoryEnds = max(u.Progress.Lookups.Since, u.Today()-newsLife)
+	default: // earlier passes saw its commits, and made no edit of them
 		row.HistoryEnds = u.Day(u.before.LastPass)
 	}
 	return row

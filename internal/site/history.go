@@ -34,7 +34,7 @@ type look struct {
 func (st State) lookAt(ctx context.Context, q store.Queries, repo *gitwatch.Repo, s config.Site, opts Options) (l look, err error) {
 	stored := st.Progress
 	l.origin = fingerprint(s.Git.Location(), repo.Branch())
-	l.following = fingerprint(l.origin, codeVersion(), s.Pages, s.Skills, s.Attribute, s.DeployDelay, unlabelledDays(s, opts))
+	l.following = fingerprint(l.origin, codeVersion(), s.Pages, s.Skills, s.Attribute, s.Agents, forgeOf(s), s.DeployDelay, unlabelledDays(s, opts))
 	var lastHead string
 	if l.origin == stored.Origin && !st.LastPass.After(st.Now) {
 		l.last, lastHead = stored.Known, stored.Head
@@ -46,7 +46,7 @@ func (st State) lookAt(ctx context.Context, q store.Queries, repo *gitwatch.Repo
 		return l, err
 	}
 	unsought, err := q.AnyUnsought(ctx, st.Name)
-	l.isNew = opts.Reread || unsought || l.head != stored.Head || l.following != stored.Following
+	l.isNew = opts.Reread || unsought || stored.Lookups.Due(st.Now) || l.head != stored.Head || l.following != stored.Following
 	return l, err
 }
 
@@ -84,7 +84,12 @@ func (u *Update) FollowHistory(ctx context.Context, repo *gitwatch.Repo) error {
 			return err
 		}
 	}
-	return u.trace(ctx)
+	if err := u.trace(ctx); err != nil || !l.isNew {
+		return err
+	}
+	u.attributeAgents()
+	u.Progress.Oldest = u.oldestEdit()
+	return nil
 }
 
 func (u *Update) readHistory(ctx context.Context, repo *gitwatch.Repo, lastLook time.Time) error {
@@ -105,11 +110,11 @@ func (u *Update) readHistory(ctx context.Context, repo *gitwatch.Repo, lastLook 
 	if err := u.seekProposals(ctx, repo, lastLook); err != nil {
 		return err
 	}
-	if err := gitwatch.Attribute(ctx, u.Commits, u.settings.Attribute, u.Catalog); err != nil {
+	described, err := u.readDescriptions(ctx)
+	if err != nil {
 		return err
 	}
-	u.Progress.Oldest = u.oldestEdit()
-	return nil
+	return gitwatch.Attribute(ctx, u.Commits, u.settings.Attribute, u.Catalog, described)
 }
 
 // readCommits brings the stored history up to the head, and remembers what a force-push erased.

@@ -16,11 +16,13 @@ type Progress struct {
 	Settings   string // and of the settings that can make an edit measurable
 	Code       string // and of the versions of the code that derived what is stored
 	AllCommits bool   // the setting
+	Agents     bool   // and that one
 
 	Head     string
 	Known    time.Time       // up to when the repository has shown what was published
 	Removals []model.Removal // by force-pushes
 	Oldest   time.Time       // when the first change arrived that an edit can be made of
+	Lookups  Lookups
 
 	Layout  pages.History
 	Fit     pages.Fit
@@ -57,6 +59,8 @@ type progressRecord struct {
 	Settings    string          `json:"settings"`
 	Code        string          `json:"code"`
 	AllCommits  bool            `json:"all_commits,omitempty"`
+	Agents      bool            `json:"agents,omitempty"`
+	Lookups     lookupsRecord   `json:"lookups,omitzero"`
 	Head        string          `json:"head"`
 	Known       time.Time       `json:"known,omitzero"`
 	Erased      []commitRecord  `json:"erased,omitempty"` // format 1's removals
@@ -74,6 +78,7 @@ func newProgressRecord(p Progress) progressRecord {
 	r := p.Rules
 	return progressRecord{
 		header: current, Origin: p.Origin, Following: p.Following, Settings: p.Settings, Code: p.Code, AllCommits: p.AllCommits,
+		Agents: p.Agents, Lookups: lookupsRecord(p.Lookups),
 		Head: p.Head, Known: p.Known, Removals: convert(p.Removals, newRemovalRecord), Oldest: p.Oldest,
 		Layout: p.Layout, Fit: p.Fit, Traffic: p.Traffic, Counted: daysRecord(p.Counted), HistoryEnds: p.HistoryEnds,
 		Rules: rulesRecord{r.DeployDelay, r.Settle, r.MaxMargin, r.MinVisits, rateRecord(r.Rate)},
@@ -84,6 +89,7 @@ func (p progressRecord) value() Progress {
 	r := p.Rules
 	return Progress{
 		Origin: p.Origin, Following: p.Following, Settings: p.Settings, Code: p.Code, AllCommits: p.AllCommits,
+		Agents: p.Agents, Lookups: Lookups(p.Lookups),
 		Head: p.Head, Known: p.Known, Removals: append(format1Removals(p.Erased), convert(p.Removals, removalRecord.value)...), Oldest: p.Oldest,
 		Layout: p.Layout, Fit: p.Fit, Traffic: p.Traffic, Counted: model.Days(p.Counted), HistoryEnds: p.HistoryEnds,
 		Rules: Rules{r.DeployDelay, r.Settle, r.MaxMargin, r.MinVisits, model.Rate(r.Rate)},

@@ -11,11 +11,12 @@ type Update struct {
 	Site     Site
 	Progress Progress
 
-	History   *HistoryUpdate // nil if the branch is as stored
-	Traffic   TrafficUpdate
-	Skills    model.Catalog
-	Proposals []model.Proposal // those whose fate has changed
-	Edits     []Edit           // the new and the changed, those withdrawn among them
+	History      *HistoryUpdate // nil if the branch is as stored
+	Traffic      TrafficUpdate
+	Skills       model.Catalog
+	Descriptions []Description    // the new ones, from the forge of Progress.Lookups
+	Proposals    []model.Proposal // those whose fate has changed
+	Edits        []Edit           // the new and the changed, those withdrawn among them
 }
 
 // A HistoryUpdate is a site's whole history, and what of it is not as stored.
@@ -48,6 +49,9 @@ func (q Queries) Save(ctx context.Context, u Update) error {
 		return err
 	}
 	if err := q.SaveSkills(ctx, site, u.Skills); err != nil {
+		return err
+	}
+	if err := q.SaveDescriptions(ctx, site, u.Progress.Lookups.Forge, u.Descriptions); err != nil {
 		return err
 	}
 	if err := q.UpdateProposals(ctx, u.Proposals); err != nil {

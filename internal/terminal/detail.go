@@ -15,9 +15,10 @@ const auditWarning = "This is an audit skill, meant only to read. Its host let i
 var attributions = map[model.Attribution]string{
 	model.ByHost:       "the platform that made the commit named its skill",
 	model.ByProposal:   "the changed lines of a recorded proposal landed",
-	model.BySkillLine:  "a Skill: line in the commit message",
+	model.BySkillLine:  "a Skill: line in the commit message, or in its pull request's description",
 	model.ByMention:    "the commit message calls a skill in the catalog",
 	model.ByRule:       "one of the site's attribute rules",
+	model.ByAgent:      "a known AI agent is the commit's author or co-author",
 	model.ByAllCommits: "all_commits: that day's material changes that name no skill",
 }
 

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"afterword/internal/testing/gittest"
 )
@@ -68,6 +69,9 @@ func (s *Server) CreateRepo(name string) {
 	s.t.Helper()
 	s.API(http.MethodPost, "/user/repos", map[string]any{"name": name, "private": true, "default_branch": "main"}, nil)
 }
+
+// At sets the date of the commits that the server makes from now on.
+func (s *Server) At(when time.Time) { s.write("date", []byte(when.Format(time.RFC3339)+"\n"), 0o644) }
 
 // HTTPS returns a repository's HTTPS URL.
 func (s *Server) HTTPS(name string) string { return fmt.Sprintf("%s/%s/%s.git", s.URL, User, name) }

@@ -51,6 +51,8 @@ SSH_LISTEN_HOST = 127.0.0.1
 SSH_PORT = %[3]s
 SSH_SERVER_HOST_KEYS = %[1]s/host_ed25519, %[1]s/host_rsa
 OFFLINE_MODE = true
+[git]
+PATH = %[1]s/dated-git
 [database]
 DB_TYPE = sqlite3
 [security]
@@ -59,6 +61,12 @@ INSTALL_LOCK = true
 ENABLED = false
 [log]
 LEVEL = Warn
+`
+
+// datedGit is git, with the date that [Server.At] gives in place of the one that Gitea takes from the clock.
+const datedGit = `#!/bin/sh
+if read -r date <"${0%/*}/date"; then export GIT_AUTHOR_DATE="$date" GIT_COMMITTER_DATE="$date"; fi
+exec git "$@"
 `
 
 // Start runs a new server until the test ends. It skips the test on a machine without Gitea.
@@ -78,6 +86,8 @@ func Start(t testing.TB) *Server {
 	binary, err := os.ReadFile(program) // copied, since root's own folders are closed too
 	s.check(err)
 	s.write("gitea", binary, 0o755)
+	s.write("dated-git", []byte(datedGit), 0o755)
+	s.write("date", nil, 0o644)
 	webPort, sshPort := s.freePort(), s.freePort()
 	s.URL, s.SSHAddress = "https://127.0.0.1:"+webPort, "127.0.0.1:"+sshPort
 	s.write("app.ini", fmt.Appendf(nil, settings, s.dir, webPort, sshPort), 0o600)
