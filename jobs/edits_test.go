@@ -182,7 +182,7 @@ func TestAFailedFetchLeavesACheckoutAsStaleAsItWas(t *testing.T) {
 			t.Error(stale.Edits[0].Explanation)
 		}
 		checkout.Git("fetch")
-		f.want(f.run(111), "titles changed_again")
+		f.want(f.run(111), "titles no_change")
 	})
 }
 

@@ -171,10 +171,10 @@ func TestAMovedPageKeepsItsHistory(t *testing.T) {
 	})
 }
 
-func TestWhatAForcePushErasedStillEndsCleanDays(t *testing.T) {
+func TestWhatAForcePushErasedStillCounts(t *testing.T) {
 	eachDatabase(t, func(_ *testing.T, f *fixture) {
 		edit := f.win()
-		f.Edit(92, "Rewritten by hand", 0, 1, 2, 3)
+		f.Edit(90, "Rewritten by hand", 0, 1, 2, 3)
 		f.want(f.run(95), "titles changed_again")
 		f.Repo.Git("reset", "-q", "--hard", edit)
 		f.want(f.run(110), "titles changed_again")
@@ -188,7 +188,7 @@ func TestAnAmendedPageIsNotASecondWin(t *testing.T) {
 		f.run(100)
 		f.Repo.Write(f.Retitled(3))
 		f.Repo.At(sitetest.Noon(100)).Git("commit", "-qa", "--amend", "--no-edit")
-		f.want(f.run(130), "titles improved", "titles no_baseline")
+		f.want(f.run(130), "titles improved", "titles changed_again")
 		f.wantPosts(1)
 	})
 }
@@ -231,12 +231,12 @@ func TestAPathIsNoCallOfASkillWrittenLater(t *testing.T) {
 
 func TestACheckoutKnowsOnlyAsMuchAsItsLastFetch(t *testing.T) {
 	eachDatabase(t, func(t *testing.T, f *fixture) {
-		f.Edit(90, "Skill: titles", -10, 1, 2, 3)
+		f.Edit(90, "Skill: titles", 0, 1, 2, 3)
 		checkout := f.Repo.Clone()
 		if err := os.Chtimes(filepath.Join(checkout.Dir, ".git", "packed-refs"), sitetest.Noon(91), sitetest.Noon(91)); err != nil {
 			t.Fatal(err)
 		}
-		f.Edit(93, "Rewritten by hand", 0, 1, 2, 3)
+		f.Edit(93, "Rewritten by hand", -25, 1, 2, 3)
 		f.Edit(95, "Skill: intros", 10, 5, 6, 7)
 		f.settings = []string{fmt.Sprintf("repo: %q", checkout.Dir)}
 		stale := f.run(150)
@@ -244,6 +244,6 @@ func TestACheckoutKnowsOnlyAsMuchAsItsLastFetch(t *testing.T) {
 			t.Error(stale.Edits[0].Explanation)
 		}
 		checkout.Git("fetch", "-q")
-		f.want(f.run(150), "titles changed_again", "intros worsened") // each at its own date
+		f.want(f.run(150), "titles no_change", "intros worsened") // each at its own date
 	})
 }

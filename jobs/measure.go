@@ -1,9 +1,11 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -20,18 +22,19 @@ const batchSize = 64
 // measure judges the edits that are due, and stores each verdict together with its follow-ups.
 func (p *pass) measure(ctx context.Context, s *site.Site) error {
 	due := p.dueEdits(s)
-	var arranged *judge.Site
-	if len(due) > 0 {
-		arranged = s.Judge()
+	arranged, done := sync.OnceValue(s.Judge), 0
+	if len(due) == 0 { // an edit may have been withdrawn
+		if err := p.storeBatch(ctx, s, arranged, nil, nil, true); err != nil {
+			return err
+		}
 	}
-	done := 0
 	for batch := range slices.Chunk(due, batchSize) {
-		judgements, err := judgeAll(ctx, arranged, batch)
+		judgements, err := judgeAll(ctx, arranged(), batch)
 		if err != nil {
 			return err
 		}
 		done += len(batch)
-		if err := p.storeBatch(ctx, s, batch, judgements, done == len(due)); err != nil {
+		if err := p.storeBatch(ctx, s, arranged, batch, judgements, done == len(due)); err != nil {
 			return err
 		}
 		if p.opts.Progress != nil {
@@ -71,8 +74,8 @@ func judgeAll(ctx context.Context, s *judge.Site, edits []*store.Edit) ([]model.
 	for i, e := range edits {
 		pool.Go(func() (err error) {
 			defer fault.Recover(&err)
-			judgements[i] = s.Edit(e.Edit)
-			return ctx.Err()
+			judgements[i], err = s.Edit(ctx, e.Edit)
+			return cmp.Or(err, ctx.Err())
 		})
 	}
 	return judgements, pool.Wait()
@@ -80,7 +83,7 @@ func judgeAll(ctx context.Context, s *judge.Site, edits []*store.Edit) ([]model.
 
 // storeBatch leaves the scorecard to the last batch: until that is stored,
 // edits are still due, so a pass that is cut short cannot lose a skill's verdict.
-func (p *pass) storeBatch(ctx context.Context, s *site.Site, batch []*store.Edit, judgements []model.Judgement, last bool) error {
+func (p *pass) storeBatch(ctx context.Context, s *site.Site, arranged func() *judge.Site, batch []*store.Edit, judgements []model.Judgement, last bool) (err error) {
 	before := make([]model.Edit, len(batch))
 	for i, e := range batch {
 		if before[i] = e.Edit; p.opts.Remeasure && e.Outcome.Measured() {
@@ -88,6 +91,12 @@ func (p *pass) storeBatch(ctx context.Context, s *site.Site, batch []*store.Edit
 		}
 		s.Accept(e, judgements[i])
 		p.report(before[i], e.Edit)
+	}
+	var writeScores func(store.Queries) error
+	if last {
+		if writeScores, err = p.rescore(ctx, s, arranged); err != nil {
+			return err
+		}
 	}
 	return p.write(ctx, func(q store.Queries) error {
 		for i, e := range batch {
@@ -99,7 +108,7 @@ func (p *pass) storeBatch(ctx context.Context, s *site.Site, batch []*store.Edit
 			}
 		}
 		if last {
-			return p.outbox.QueueScores(ctx, q, s.Edits, false)
+			return writeScores(q)
 		}
 		return nil
 	})

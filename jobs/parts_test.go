@@ -31,7 +31,12 @@ func TestTheTrafficAroundALandingGivesTheVerdictThatAllOfItDoes(t *testing.T) {
 			}
 			around, all := part.Judge(), whole.Judge()
 			for _, window := range []int{0, 56} {
-				if diff := cmp.Diff(all.Commit(commit, landed, window), around.Commit(commit, landed, window)); diff != "" {
+				want, wantErr := all.Commit(t.Context(), commit, landed, window)
+				got, err := around.Commit(t.Context(), commit, landed, window)
+				if err := errors.Join(err, wantErr); err != nil {
+					t.Fatal(err)
+				}
+				if diff := cmp.Diff(want, got); diff != "" {
 					t.Errorf("day %d, window %d: %s", day, window, diff)
 				}
 			}

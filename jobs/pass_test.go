@@ -95,15 +95,15 @@ func TestAnIdlePassReadsNothing(t *testing.T) {
 func TestOnlyNewsWakesARefusalOrAWaitForTraffic(t *testing.T) {
 	eachDatabase(t, func(t *testing.T, f *fixture) {
 		f.Edit(90, "Skill: titles", -10, 1)
-		f.Edit(92, "Skill: intros", -10, 1)
+		f.Edit(90, "Skill: intros", -10, 1)
 		f.Edit(93, "Skill: examples", -10, 2, 3)
 		f.Export(0, 100)
-		f.want(f.pass(120, jobs.Options{}), "titles changed_again", "intros no_baseline", "examples awaiting_traffic")
+		f.want(f.pass(120, jobs.Options{}), "intros changed_again", "titles changed_again", "examples awaiting_traffic")
 		idle := f.pass(125, jobs.Options{Progress: func(int, int) { t.Error("a pass with nothing new judged an edit") }})
 		if diff := cmp.Diff(f.pass(125, jobs.Options{Remeasure: true}).Edits, idle.Edits); diff != "" {
 			t.Error(diff)
 		}
-		f.want(f.run(126), "titles changed_again", "intros no_baseline", "examples improved")
+		f.want(f.run(126), "intros changed_again", "titles changed_again", "examples improved")
 	})
 }
 

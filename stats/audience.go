@@ -5,188 +5,154 @@ import (
 	"slices"
 )
 
-// Multiples of a page's usual share of the site's visits.
-const (
-	surge   = 1.5 // over which a window has another audience
-	crowded = 1.6 // likewise for one week, which varies more
-	exodus  = 0.3 // under which the page's visits are no longer being counted
-)
-
-// beyondChance is how many standard deviations of counting noise such a share must also lie from the usual one.
-const beyondChance = 3
-
-// A turnout is visits, and how many were to be expected.
-type turnout struct {
-	visits, expected float64
+// An exposure is a page's visits, and how busy the site was over the same days.
+type exposure struct {
+	visits, volume float64
 }
 
-func (t turnout) plus(u turnout) turnout {
-	return turnout{t.visits + u.visits, t.expected + u.expected}
+func (e exposure) plus(f exposure) exposure {
+	return exposure{e.visits + f.visits, e.volume + f.volume}
 }
 
-func (t turnout) minus(u turnout) turnout {
-	return turnout{t.visits - u.visits, t.expected - u.expected}
+func (e exposure) minus(f exposure) exposure {
+	return exposure{e.visits - f.visits, e.volume - f.volume}
 }
 
-// against returns t's share of the site as a multiple of usual's, and how many
-// standard deviations of counting noise that lies from 1.
-func (t turnout) against(usual turnout) (ratio, z float64) {
-	if t.expected <= 0 || usual.expected <= 0 || usual.visits <= 0 {
+// against returns e's share of the site as a multiple of usual's, and how many
+// standard deviations of counting noise that lies from 1: the conditional
+// binomial test of two Poisson rates.
+func (e exposure) against(usual exposure) (ratio, z float64) {
+	if e.volume <= 0 || usual.volume <= 0 || usual.visits <= 0 {
 		return 1, 0
 	}
-	both := t.plus(usual)
-	part := t.expected / both.expected
-	return t.visits / t.expected / (usual.visits / usual.expected), (t.visits - both.visits*part) / math.Sqrt(both.visits*part*(1-part))
+	both := e.plus(usual)
+	part := e.volume / both.volume
+	return e.visits / e.volume / (usual.visits / usual.volume), (e.visits - both.visits*part) / math.Sqrt(both.visits*part*(1-part))
 }
 
-// An attendance is a page's turnout in its ordinary past weeks, and in the window.
-type attendance struct {
-	usual, window turnout
+// crowding returns a week's share as a multiple of the usual one if it had another audience, and otherwise 0.
+func (e exposure) crowding(usual exposure) float64 {
+	if e.visits*usual.volume <= crowded*usual.visits*e.volume {
+		return 0
+	}
+	if ratio, z := e.against(usual); z > beyondChance {
+		return ratio
+	}
+	return 0
 }
 
-// share returns the window's share of the site as a multiple of the usual one,
-// and whether that is too far from 1 for the audience to be the same.
-func (a attendance) share() (ratio float64, displaced bool) {
+// An audience is a page's exposure in its ordinary recent weeks, and in the window.
+type audience struct {
+	usual, window exposure
+}
+
+func (a audience) admission() Admission {
 	ratio, z := a.window.against(a.usual)
-	return ratio, math.Abs(z) > beyondChance && (ratio > surge || ratio < exodus)
+	return Admission{Share: ratio, Displaced: math.Abs(z) > beyondChance && (ratio > surge || ratio < exodus)}
 }
 
-// screenAudience sets aside the days, weeks and pages whose visits show another
-// audience: how that one bounces is not the page's doing. It reads no bounces.
-func (p *panel) screenAudience(res *Result) {
-	volume, weeks := p.volume(), make([]turnout, p.days/7)
-	var all attendance
+// screenEdited sets aside the edited pages' days and weeks whose visits show another
+// audience, and whole pages likewise: how that one bounces is not the page's doing.
+// It returns the remaining pages' share of the site as a multiple of the usual. It reads no bounces.
+func (p *panel) screenEdited(volume []float64) (pages []Admission, share float64) {
+	pages, weeks := make([]Admission, len(p.edited)), make([]exposure, p.days/7)
+	var all audience
 	p.edited = slices.DeleteFunc(p.edited, func(r *row) bool {
-		a, page := r.screen(volume, weeks), &res.Pages[r.index]
-		page.Share, page.Displaced = a.share()
-		if !page.Displaced && a.usual.expected > 0 {
-			all.usual = all.usual.plus(turnout{a.usual.visits, a.usual.visits})
-			all.window = all.window.plus(turnout{a.window.visits, a.window.expected * a.usual.visits / a.usual.expected})
+		a := p.screen(r, volume, weeks)
+		pages[r.index] = a.admission()
+		if !pages[r.index].Displaced && a.usual.volume > 0 {
+			all.usual = all.usual.plus(exposure{a.usual.visits, a.usual.visits})
+			all.window = all.window.plus(exposure{a.window.visits, a.window.volume * a.usual.visits / a.usual.volume})
 		}
-		return page.Displaced
+		return pages[r.index].Displaced
 	})
-	share, displaced := all.share()
-	res.VisitsChange, res.Turnover = share-1, turnover(growth(volume), 1/share)
-	if displaced { // pages too quiet to show it singly
+	together := all.admission()
+	if together.Displaced { // pages too quiet to show it singly
 		for _, r := range p.edited {
-			res.Pages[r.index] = PageResult{Share: share, Displaced: true}
+			pages[r.index] = together
 		}
 		p.edited = nil
 	}
-	steady := slices.DeleteFunc(slices.Clone(p.controls), func(r *row) bool {
-		_, displaced := r.screen(volume, weeks).share()
-		return displaced
-	})
+	return pages, together.Share
+}
+
+// screenControls does the same for the controls, unless none would be left.
+func (p *panel) screenControls(volume []float64) {
+	weeks := make([]exposure, p.days/7)
+	steady := slices.DeleteFunc(slices.Clone(p.controls), func(r *row) bool { return p.screen(r, volume, weeks).admission().Displaced })
 	if len(steady) > 0 {
 		p.controls = steady
 	}
 }
 
-// volume returns a running total of how busy the controls were on each day.
-// Pages are clean on different days, so each day is set against its own pages' usual visits.
-func (p *panel) volume() []float64 {
-	total := make([]float64, p.days+1)
-	for _, r := range p.controls {
-		for _, c := range r.cells {
-			total[c.day+1] = 1
-		}
-	}
-	accumulate(total)
-	for range 2 {
-		visits, usual := make([]float64, p.days), make([]float64, p.days+1)
-		for _, r := range p.controls {
-			daily := r.visits() / (total[r.end] - total[r.first])
-			for _, c := range r.cells {
-				visits[c.day] += min(c.visits, 4*daily+4) // one page's spike is not the site's
-			}
-			usual[r.first] += daily
-			usual[r.end] -= daily
-		}
-		accumulate(usual)
-		for day, n := range visits {
-			total[day+1] = n / max(usual[day], 1e-9)
-		}
-		accumulate(total)
-	}
-	return total
-}
-
-func accumulate(x []float64) {
-	for i := 1; i < len(x); i++ {
-		x[i] += x[i-1]
-	}
-}
-
 // screen marks a page's spikes and drops its crowded weeks. Each side of the landing keeps some visits.
-func (r *row) screen(volume []float64, weeks []turnout) (a attendance) {
+func (p *panel) screen(r *row, volume []float64, weeks []exposure) (a audience) {
 	r.markSpikes(volume, weeks)
-	for k, w := range weeks {
-		if k < pastWeeks {
-			a.usual = a.usual.plus(w)
-		} else {
-			a.window = a.window.plus(w)
-		}
+	from, to := p.recent/7, p.landing/7
+	for _, w := range weeks[from:to] {
+		a.usual = a.usual.plus(w)
 	}
-	crowding := func(w, usual turnout) float64 {
-		if ratio, z := w.against(usual); ratio > crowded && z > beyondChance {
-			return ratio
-		}
-		return 0
+	for _, w := range weeks[to:] {
+		a.window = a.window.plus(w)
 	}
-	for range pastWeeks / 3 { // the most crowded first, so that it cannot hide the next
+	for range (to - from) / 3 { // the most crowded first, so that it cannot hide the next
 		worst, most := 0, 0.0
-		for k, w := range weeks[:pastWeeks] {
-			if ratio := crowding(w, a.usual.minus(w)); ratio > most {
+		for k := from; k < to; k++ {
+			if ratio := weeks[k].crowding(a.usual.minus(weeks[k])); ratio > most {
 				worst, most = k, ratio
 			}
 		}
-		if most == 0 || !r.drop(worst) {
+		if most == 0 || !p.drop(r, worst) {
 			break
 		}
-		a.usual, weeks[worst] = a.usual.minus(weeks[worst]), turnout{}
+		a.usual, weeks[worst] = a.usual.minus(weeks[worst]), exposure{}
 	}
-	for k := pastWeeks; k < len(weeks); k++ {
-		if crowding(weeks[k], a.usual) > 0 {
-			r.drop(k)
+	for k, w := range weeks {
+		if (k < from || k >= to) && w.crowding(a.usual) > 0 {
+			p.drop(r, k)
 		}
 	}
 	return a
 }
 
-// markSpikes notes the strangers on days far above a page's ordinary traffic,
-// and fills in each week's turnout, in which no one day can count for much.
-func (r *row) markSpikes(volume []float64, weeks []turnout) {
+// markSpikes notes the excess on days far above a page's ordinary traffic,
+// and fills in each week's exposure, in which no one day can count for much.
+func (r *row) markSpikes(volume []float64, weeks []exposure) {
 	clear(weeks)
 	daily := r.visits() / max(volume[r.end]-volume[r.first], 1)
 	for i := range r.cells {
 		c := &r.cells[i]
-		expected := daily * max(volume[c.day+1]-volume[c.day], 0.5)
-		ordinary := surge*expected + 2.5*math.Sqrt(expected) + 1
-		c.strangers = max(1-ordinary/c.visits, 0)
-		weeks[c.day/7].visits += min(c.visits, ordinary+expected)
+		visits, expected := c.visits, daily*max(volume[c.day+1]-volume[c.day], 0.5)
+		if visits > surge*expected { // which spares most days the square root
+			ordinary := surge*expected + spike*math.Sqrt(expected) + 1
+			c.excess, visits = max(1-ordinary/visits, 0), min(visits, ordinary+expected)
+		}
+		weeks[c.week()].visits += visits
 	}
-	clean := func(day int) int { return min(max(day, r.first), r.end) }
+	own := func(day int) int { return min(max(day, r.first), r.end) }
 	for k := range weeks {
-		weeks[k].expected = volume[clean(7*k+7)] - volume[clean(7*k)]
+		weeks[k].volume = volume[own(7*k+7)] - volume[own(7*k)]
 	}
 }
 
 func (r *row) visits() (total float64) {
-	for _, c := range r.cells {
-		total += c.visits
+	for i := range r.cells {
+		total += r.cells[i].visits
 	}
 	return total
 }
 
-// drop removes a week's cells, unless they are all that its side of the landing has.
-func (r *row) drop(week int) bool {
-	side, window := split(r.cells, History)
-	if week >= pastWeeks {
+// drop removes a week of a row, unless it is all that its side of the landing has.
+func (p *panel) drop(r *row, week int) bool {
+	side, window := split(r.cells, p.landing)
+	if 7*week >= p.landing {
 		side = window
 	}
-	if side[0].day/7 == week && side[len(side)-1].day/7 == week {
+	if side[0].week() == week && side[len(side)-1].week() == week {
 		return false
 	}
-	r.cells = slices.DeleteFunc(r.cells, func(c cell) bool { return c.day/7 == week })
+	earlier, _ := split(r.cells, 7*week)
+	through, _ := split(r.cells, 7*week+7)
+	r.cells = slices.Delete(r.cells, len(earlier), len(through))
 	return true
 }

@@ -1,73 +1,139 @@
 package stats
 
-import "math"
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+)
 
-// estimate pools the edited pages' misses by precision, and takes away what the controls say they have in common.
-func (p *panel) estimate(d drift, res *Result) {
-	var miss, moved mean
-	for _, r := range p.edited {
-		miss.add(r.miss, 1/r.variance)
-		moved.add(r.moved, 1/r.variance)
-	}
-	s := newSections(p.controls, d)
-	common, fromSite, sectional := s.foretell(p.edited, miss.weight)
-	change, reading := miss.value()+moved.value(), moved.value()+common
-	// Only the whole site's part of the reading is tempered: a section's drift is already weighed against its noise.
-	site, siteNoise := moved.value()+s.site.value(), 1/s.site.weight
-	likely, doubt := temper(site, siteNoise)
-	movement := reading + fromSite*(likely-site)
-	misfit := square(0.4*movement) * p.unlikeness() // the truth lies part of the way to those other readings
+// A comparison is the effect in two independent parts: the effect is pages less site.
+type comparison struct {
+	pages     reading // the edited pages' step, were the site standing still
+	site      reading // what the site's movement adds to that
+	sectional float64 // the part of the variance that is the sections' drift
+	edited    *normal // the edited pages' equations
+	equations *normal // with the controls'
+	solution  *solution
+}
 
-	own := 0.0
-	for _, r := range p.edited {
-		page := &res.Pages[r.index]
-		page.Weight = 1 / r.variance / miss.weight
-		page.Observed = r.expected + r.miss + r.moved
-		page.Expected = r.expected + r.moved + movement - moved.value()
-		own += square(page.Weight) * r.variance * s.inflation(r)
+// compare adds the edited pages to the controls' equations, and solves them with the site free and with it held.
+func (a *Analysis) compare(ctx context.Context, edited []*series) (c comparison, err error) {
+	m := a.model
+	c.edited = newNormal(len(m.priors))
+	if err := m.equations(ctx, c.edited, edited, true); err != nil {
+		return c, err
 	}
-	variance := own + sectional + square(fromSite)*doubt + misfit
+	c.equations = c.edited.plus(a.base)
+	held, err := c.equations.solve(m.variances(0))
+	if err != nil {
+		return c, err
+	}
+	if c.solution, err = c.equations.solve(m.variances(siteFree)); err != nil {
+		return c, err
+	}
+	covariance := c.solution.covariance(m.effect)
+	c.pages = held.reading(m.effect)
+	c.site = reading{c.pages.value - c.solution.mean[m.effect], max(covariance[m.effect]-c.pages.variance, 1e-12)}
+	for _, term := range slices.Sorted(maps.Values(m.sections)) {
+		c.sectional += square(covariance[term]) / m.priors[term]
+	}
+	return c, nil
+}
+
+// estimate shrinks the site's part of a comparison. A move within its noise is mostly noise, and
+// would only blur the effect; one far beyond it, or on a busy site, is taken whole. The error uses
+// the move as the controls alone show it, so that it does not depend on the edited pages' bounces.
+func (a *Analysis) estimate(c comparison) Estimate {
+	site := c.site
+	if !a.study.FewControls {
+		site = reading{siteMoves.posterior(site).value, siteMoves.posterior(reading{a.siteMove, site.variance}).variance}
+	}
+	variance := c.pages.variance + site.variance
 	// Satterthwaite's rule: the sections' part of the variance rests on few of them.
-	freedom := 1 / (1.0/baseFreedom + square(min(sectional/variance, 1))/float64(len(s.list)+2))
-	res.Estimate, res.SiteChange = Estimate{change - movement, math.Sqrt(variance), freedom}, movement
-	shared := sectional + square(fromSite)*siteNoise + misfit
-	res.Unbiased = Reading{change - reading, own + shared, shared}
+	freedom := 1 / (1.0/baseFreedom + square(min(c.sectional/variance, 1))/float64(a.sections+2))
+	return Estimate{c.pages.value - site.value, math.Sqrt(variance), freedom}
 }
 
-// baseFreedom thickens the error's tails a little, since every variance in it is itself an estimate.
-const baseFreedom = 60
-
-// moves is how far whole sites move between a baseline and a window: mostly by
-// under a point, at times by a redesign or a bot filter, and seldom by anything.
-var moves = []struct{ share, deviation float64 }{{0.84, 0.007}, {0.15, 0.06}, {0.01, 1}}
-
-// temper returns the site's likely movement, and that figure's variance, given
-// a noisy reading of it. A reading within its noise is mostly noise, and would
-// only blur the effect; one far beyond it, or from a busy site, is taken whole.
-func temper(reading, noise float64) (movement, variance float64) {
-	var first, second mean
-	for _, m := range moves {
-		spread := square(m.deviation) + noise
-		chance, genuine := m.share*math.Exp(logChance(reading, spread)), 1-noise/spread
-		first.add(genuine*reading, chance)
-		second.add(square(genuine*reading)+genuine*noise, chance)
+// Result reads the window. Its error is the planned one, unless another change to the edited pages
+// turns out to have been large. At least one page must have been admitted, and Projected may not follow.
+func (a *Analysis) Result(ctx context.Context) (Result, error) {
+	m := a.model
+	m.widenNeighbours(a.edited, a.controls)
+	c, err := a.compare(ctx, a.edited)
+	if err != nil {
+		return Result{}, err
 	}
-	return first.value(), second.value() - square(first.value())
+	r := Result{
+		Estimate: a.estimate(c), VisitsChange: a.share - 1, Turnover: turnover(a.growth),
+		Collapse: a.panel.collapse(a.study.Landing),
+	}
+	if r.SiteChange, err = m.siteChange(c); err != nil {
+		return Result{}, err
+	}
+	r.SiteChange += c.solution.mean[m.effect] - r.Effect // less what was shrunk away
+	var slope float64
+	r.Pages, slope = a.byPage(c.solution, r.Effect)
+	r.Confidence = m.steps.sameSign(reading{r.Effect / slope, square(r.Error / slope)})
+	if r.P() < Alpha {
+		r.Trend, err = m.fitTrend(c.equations)
+	}
+	return r, err
 }
 
-// unlikeness says how much it matters that the site's movement is taken to act
-// on the log-odds: it is the squared share by which the edited pages would have
-// moved otherwise, had every page moved by equal points or in equal proportion.
-func (p *panel) unlikeness() float64 {
-	typical := func(rows []*row) (level, slope float64) {
-		var l, s mean
-		for _, r := range rows {
-			l.add(r.level, 1/r.variance)
-			s.add(r.slope, 1/r.variance)
+// siteChange returns the step that the edited pages alone would seem to have, had they only followed
+// the fitted site and their sections. It is the bias from leaving those terms out: A⁻¹ X'V⁻¹Z b.
+func (m *model) siteChange(c comparison) (change float64, err error) {
+	omitted, priors := slices.Concat(m.weeks[1:], m.scaling[:], slices.Sorted(maps.Values(m.sections))), m.variances(0)
+	for _, term := range omitted {
+		priors[term] = 0
+	}
+	alone, err := c.edited.solve(priors)
+	if err != nil {
+		return 0, err
+	}
+	for kept, covariance := range alone.covariance(m.effect) {
+		for _, term := range omitted {
+			change += covariance * c.edited.at(kept, term) * c.solution.mean[term]
 		}
-		return l.value(), s.value()
 	}
-	level, slope := typical(p.edited)
-	siteLevel, siteSlope := typical(p.controls)
-	return square(siteSlope/slope-1) + square(level/siteLevel*siteSlope/slope-1)/2
+	return change, nil
+}
+
+// byPage returns each edited page's part in the effect, and their mean slope. A page's own step is
+// what it shows once all the other terms are taken out; by the normal equations, their mean is the effect.
+func (a *Analysis) byPage(fit *solution, effect float64) (pages []PageResult, slope float64) {
+	m, pages := a.model, make([]PageResult, len(a.Pages))
+	var residual, slopes mean
+	for _, s := range a.edited {
+		own := m.residualStep(s, fit.mean)
+		weight, observed := 1/(own.variance*square(s.slope)*s.dispersion), s.origin+s.slope*s.window().value()
+		pages[s.index] = PageResult{Weight: weight, Observed: observed, Expected: observed - effect - own.value*s.slope}
+		residual.add(own.value*s.slope, weight)
+		slopes.add(s.slope, weight)
+	}
+	for _, s := range a.edited {
+		pages[s.index].Weight /= slopes.weight
+		pages[s.index].Expected += residual.value()
+	}
+	return pages, slopes.value()
+}
+
+// residualStep returns the step at the landing that is left in an edited series, less the fitted terms.
+func (m *model) residualStep(s *series, terms []float64) reading {
+	m.prepare(s)
+	curves := m.curvesOf(s, true)
+	values, steps, level := curves[0].values, m.stepsOf(s, true), 0.0
+	for at := range values {
+		for ; len(steps) > 0 && steps[0].at == at; steps = steps[1:] {
+			level += steps[0].size * terms[steps[0].term]
+		}
+		values[at] -= level
+		for _, c := range curves[1:] {
+			values[at] -= c.values[at] * terms[c.term]
+		}
+	}
+	m.filter.innovate(values)
+	m.filter.score(values)
+	return m.filter.read(values, s.landing, 0)
 }

@@ -6,80 +6,81 @@ import (
 	"sort"
 )
 
-// maxControls bounds the work on a large site, where more add no precision.
-const maxControls = 400
-
-// A panel is a study in working form. Its days are numbered from the first of
-// the history, without the landing day, so day/7 is a week on either side.
+// A panel is pages' daily counts in working form. Its days are numbered from
+// the first, without the landing day, so day/7 is a week on either side.
 type panel struct {
+	recent           int // the first day of those that say what is usual
+	landing          int // the first day of the window
 	days             int
 	edited, controls []*row
 }
 
-// A row is one page.
+// A row is one page of a panel.
 type row struct {
-	index      int // in the study's list
+	index      int // in the list that the panel was made from
 	section    string
-	first, end int // its clean days: first, up to but not including end
+	first, end int // its days: first, up to but not including end
 	cells      []cell
+	steps      []Step  // each dated by the first of the panel's days after it
 	level      float64 // its usual rate
-	slope      float64 // how far a step in log-odds moves that rate
-	weeks      []week
-	moved      float64 // by the site, in the window
-	forecast
 }
 
 // A cell is one day with visits.
 type cell struct {
-	day          int
+	day          int32
+	changed      bool // the page changed during the day
 	visits, rate float64
-	strangers    float64 // the share of the visits that is beyond the page's usual audience
-	weight       float64 // the inverse of the rate's variance
+	excess       float64 // the share of the visits that is beyond the page's usual audience
 }
 
-// A week is a page's rate less the site's movement. Its weight is 0 if it had no visits.
-type week struct {
-	rate, weight float64
-}
-
-func newPanel(s Study) *panel {
-	pages := slices.Concat(s.Edited, sample(s.Controls, s.Landing, max(maxControls, 3*len(s.Edited))))
-	p, size := &panel{days: History + s.Window}, 0
+// newPanel arranges the given days before a landing and after it. Both are whole weeks.
+func newPanel(edited, controls []Page, landing int32, before, after int) *panel {
+	pages := slices.Concat(edited, controls)
+	p, size := &panel{landing: before, days: before + after}, 0
 	for _, page := range pages {
 		size += len(page.Counts)
 	}
-	number := func(day int32) int {
-		if day > s.Landing {
+	number := func(day int32) int32 {
+		if day > landing {
 			day--
 		}
-		return int(day-s.Landing) + History
+		return day - landing + int32(before)
 	}
-	rows, list := make([]row, len(pages)), make([]*row, len(pages))
-	cells, weeks := make([]cell, 0, size), make([]week, len(pages)*p.days/7)
+	rows, cells := make([]*row, len(pages)), make([]cell, 0, size)
 	for i, page := range pages {
+		steps := page.Steps
 		for _, c := range page.Counts {
-			if c.Day != s.Landing {
-				cells = append(cells, cell{day: number(c.Day), visits: float64(c.Visits), rate: float64(c.Bounces) / float64(c.Visits)})
+			for len(steps) > 0 && steps[0].Day < c.Day {
+				steps = steps[1:]
+			}
+			if c.Day != landing {
+				changed := len(steps) > 0 && steps[0].Day == c.Day
+				cells = append(cells, cell{day: number(c.Day), changed: changed, visits: float64(c.Visits), rate: float64(c.Bounces) / float64(c.Visits)})
 			}
 		}
-		rows[i] = row{index: i, section: page.Section, first: number(page.From), end: number(page.Through) + 1, cells: cells, weeks: weeks[:p.days/7]}
-		list[i], cells, weeks = &rows[i], cells[len(cells):], weeks[p.days/7:]
+		r := &row{index: i, section: page.Section, first: int(number(page.From)), end: int(number(page.Through + 1)), cells: cells, steps: slices.Clone(page.Steps)}
+		for j, s := range r.steps {
+			r.steps[j].Day = number(s.Day + 1)
+		}
+		rows[i], cells = r, cells[len(cells):]
 	}
-	p.edited, p.controls = list[:len(s.Edited)], list[len(s.Edited):]
+	p.edited, p.controls = rows[:len(edited)], rows[len(edited):]
 	return p
 }
 
 func (p *panel) rows() []*row { return slices.Concat(p.edited, p.controls) }
 
+func (c cell) week() int { return int(c.day / 7) }
+
 // split returns the cells before a day, and the rest.
 func split(cells []cell, day int) (before, rest []cell) {
-	i := sort.Search(len(cells), func(i int) bool { return cells[i].day >= day })
+	i := sort.Search(len(cells), func(i int) bool { return int(cells[i].day) >= day })
 	return cells[:i], cells[i:]
 }
 
-// sample returns at most limit pages: half the busiest before the landing, who
+// sample returns at most limit pages: half the busiest in from..through, which
 // show the site's movement best, and half spread evenly over the quieter ones.
-func sample(pages []Page, landing int32, limit int) []Page {
+func sample(pages []Page, from, through int32, limit int) []Page {
 	if len(pages) <= limit {
 		return pages
 	}
@@ -87,7 +88,7 @@ func sample(pages []Page, landing int32, limit int) []Page {
 	ranks := make([]rank, len(pages))
 	for i, page := range pages {
 		ranks[i].page = i
-		for _, c := range Between(page.Counts, landing-28, landing-1) {
+		for _, c := range Between(page.Counts, from, through) {
 			ranks[i].visits += int(c.Visits)
 		}
 	}

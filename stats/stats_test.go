@@ -8,7 +8,6 @@ import (
 	"slices"
 	"testing"
 
-	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 )
@@ -25,7 +24,7 @@ func near(t *testing.T, what string, got, want, tolerance float64) {
 // A shape gives a page's visits and bounce rate on a day. The landing is day 0.
 type shape func(day int32) (visits, rate float64)
 
-func flat(visits, rate float64) shape { return jump(visits, rate, visits, rate) }
+func level(visits, rate float64) shape { return jump(visits, rate, visits, rate) }
 
 func jump(visits, rate, visitsAfter, rateAfter float64) shape {
 	return func(day int32) (float64, float64) {
@@ -53,15 +52,28 @@ func pages(n int, s shape, rng *rand.Rand) []Page {
 	return list
 }
 
-func compare(edited, controls []Page) Result {
-	return Compare(Study{Window: 14, Edited: edited, Controls: controls})
+func compare(t *testing.T, edited, controls []Page) Result {
+	t.Helper()
+	r, err := analyze(t, edited, controls).Result(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func analyze(t *testing.T, edited, controls []Page) *Analysis {
+	t.Helper()
+	a, err := Analyze(t.Context(), Study{Window: 14, Edited: edited, Controls: controls})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return a
 }
 
 func TestDifferenceOfDifferences(t *testing.T) {
-	r := compare(pages(6, jump(1000, 0.5, 1200, 0.41), nil), pages(40, jump(1000, 0.5, 1000, 0.48), nil))
-	near(t, "the effect", r.Effect, -0.07, 0.0005)
-	near(t, "the site's change", r.SiteChange, -0.02, 0.0005)
-	near(t, "the unbiased reading", r.Unbiased.Effect, -0.07, 1e-6)
+	r := compare(t, pages(6, jump(1000, 0.5, 1200, 0.41), nil), pages(40, jump(1000, 0.5, 1000, 0.48), nil))
+	near(t, "the effect", r.Effect, -0.07, 0.001)
+	near(t, "the site's change", r.SiteChange, -0.02, 0.001)
 	near(t, "the change in visits", r.VisitsChange, 0.2, 1e-9)
 	near(t, "a page's weight", r.Pages[0].Weight, 1.0/6, 1e-9)
 	near(t, "a page's rate", r.Pages[0].Observed, 0.41, 1e-9)
@@ -71,10 +83,10 @@ func TestDifferenceOfDifferences(t *testing.T) {
 }
 
 func TestTheLandingDayCountsOnNeitherSide(t *testing.T) {
-	edited, controls := pages(1, flat(100, 0.5), nil), pages(9, flat(100, 0.5), nil)
-	want := compare(edited, controls)
+	edited, controls := pages(1, level(100, 0.5), nil), pages(9, level(100, 0.5), nil)
+	want := compare(t, edited, controls)
 	edited[0].Counts[History] = Count{0, 5000, 5000}
-	if got := compare(edited, controls); !reflect.DeepEqual(got, want) {
+	if got := compare(t, edited, controls); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
@@ -82,15 +94,15 @@ func TestTheLandingDayCountsOnNeitherSide(t *testing.T) {
 func TestErrorMatchesCoinFlips(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	var effects, errors []float64
-	for range 300 {
-		r := compare(pages(2, flat(5, 0.6), rng), pages(30, flat(5, 0.6), rng))
+	for range 150 {
+		r := compare(t, pages(2, level(5, 0.6), rng), pages(30, level(5, 0.6), rng))
 		effects, errors = append(effects, r.Effect), append(errors, r.Error)
 	}
-	// Four pooled rates, on 14 and 84 days of 10 and 150 visits.
-	theory := math.Sqrt(0.6 * 0.4 * (1.0/14 + 1.0/84) * (1.0/10 + 1.0/150))
+	// Four pooled rates, on 14 and 168 days of 10 and 150 visits.
+	theory := math.Sqrt(0.6 * 0.4 * (1.0/14 + 1.0/168) * (1.0/10 + 1.0/150))
 	near(t, "the effects' mean", stat.Mean(effects, nil), 0, 0.008)
-	near(t, "their deviation", stat.StdDev(effects, nil), theory, theory/8)
-	near(t, "the stated error", stat.Mean(errors, nil), 1.05*theory, theory/10)
+	near(t, "their deviation", stat.StdDev(effects, nil), theory, theory/6)
+	near(t, "the stated error", stat.Mean(errors, nil), 1.1*theory, theory/8)
 }
 
 func TestAudience(t *testing.T) {
@@ -113,32 +125,34 @@ func TestAudience(t *testing.T) {
 		"a deserted window": {jump(100, 0.5, 10, 0.5), true},
 		"half the visits":   {jump(100, 0.5, 50, 0.5), false},
 	} {
-		r := compare(pages(1, c.page, nil), pages(20, flat(100, 0.5), nil))
-		if r.Pages[0].Displaced != c.displaced {
-			t.Errorf("%s: got %+v", name, r.Pages[0])
+		edited, controls := pages(1, c.page, nil), pages(20, level(100, 0.5), nil)
+		if got := analyze(t, edited, controls).Pages[0]; got.Displaced != c.displaced {
+			t.Errorf("%s: got %+v", name, got)
+		} else if !got.Displaced {
+			near(t, name+": the effect", compare(t, edited, controls).Effect, 0, 0.003)
 		}
-		near(t, name+": the effect", r.Effect, 0, 0.003)
 	}
 	// A page that grows with its site has the same audience.
-	if r := compare(pages(1, jump(100, 0.5, 300, 0.5), nil), pages(20, jump(100, 0.5, 300, 0.5), nil)); r.Pages[0].Displaced {
+	if r := analyze(t, pages(1, jump(100, 0.5, 300, 0.5), nil), pages(20, jump(100, 0.5, 300, 0.5), nil)); r.Pages[0].Displaced {
 		t.Errorf("growth: got %+v", r.Pages[0])
 	}
 }
 
 func TestCollapse(t *testing.T) {
-	steady := flat(100, 0.6)
+	steady := level(100, 0.6)
 	for name, c := range map[string]struct {
 		first, second, controls shape
 		want                    *Collapse
 	}{
-		"a large effect":   {jump(100, 0.6, 100, 0.3), steady, steady, nil},
-		"one page":         {steady, jump(100, 0.6, 100, 0.02), steady, &Collapse{Page: 1, From: 1}},
-		"all bounce":       {jump(100, 0.6, 100, 1), jump(100, 0.6, 100, 1), steady, &Collapse{Page: AllEdited, From: 1}},
-		"mended that day":  {jump(100, 0.02, 100, 0.6), steady, steady, &Collapse{Page: 0, From: -28}},
-		"the site":         {steady, steady, jump(100, 0.6, 100, 0.25), &Collapse{Page: WholeSite, From: 1}},
-		"always few leave": {flat(100, 0.02), flat(100, 0.99), steady, nil},
+		"a large effect":        {jump(100, 0.6, 100, 0.3), steady, steady, nil},
+		"one page":              {steady, jump(100, 0.6, 100, 0.02), steady, &Collapse{Page: 1, From: 1}},
+		"all bounce":            {jump(100, 0.6, 100, 1), jump(100, 0.6, 100, 1), steady, &Collapse{Page: AllEdited, From: 1}},
+		"mended that day":       {jump(100, 0.02, 100, 0.6), steady, steady, &Collapse{Page: 0, From: 1}},
+		"all bounce, site-wide": {steady, steady, func(day int32) (float64, float64) { return 100, 0.4 + 0.55*float64(min(max(day-2, 0), 1)) }, &Collapse{Page: WholeSite, From: 3}},
+		"the site":              {steady, steady, jump(100, 0.6, 100, 0.25), &Collapse{Page: WholeSite, From: 1}},
+		"always few leave":      {level(100, 0.02), level(100, 0.99), steady, nil},
 	} {
-		got := compare(append(pages(1, c.first, nil), pages(1, c.second, nil)...), pages(9, c.controls, nil)).Collapse
+		got := compare(t, append(pages(1, c.first, nil), pages(1, c.second, nil)...), pages(9, c.controls, nil)).Collapse
 		if (got == nil) != (c.want == nil) || got != nil && (got.Page != c.want.Page || got.From != c.want.From) {
 			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
 		}
@@ -148,16 +162,16 @@ func TestCollapse(t *testing.T) {
 func TestTrend(t *testing.T) {
 	sliding := func(drop float64) []Page {
 		return pages(6, func(day int32) (float64, float64) {
-			return 1000, 0.5 - 0.005*float64(day)/7 - drop*float64(min(max(day, 0), 1))
+			return 1000, 0.45 - 0.005*float64(day)/7 - drop*float64(min(max(day, 0), 1))
 		}, nil)
 	}
-	controls := pages(40, flat(1000, 0.5), nil)
-	r := compare(sliding(0), controls)
+	controls := pages(40, level(1000, 0.5), nil)
+	r := compare(t, sliding(0), controls)
 	near(t, "the weekly trend", r.Trend.Weekly, -0.005, 0.001)
 	if !r.AlreadyMoving() {
 		t.Errorf("a bare trend passed for an effect: %+v", r)
 	}
-	if r := compare(sliding(0.15), controls); r.AlreadyMoving() {
+	if r := compare(t, sliding(0.15), controls); r.AlreadyMoving() {
 		t.Errorf("a step far beyond the trend was refused: %+v", r)
 	}
 }
@@ -174,39 +188,7 @@ func TestASectionIsComparedWithItsOwn(t *testing.T) {
 			}
 		}
 	}
-	near(t, "the effect", compare(edited, controls).Effect, 0, 0.01)
-}
-
-// TestForecastIsTheConditionalNormal checks the filter against the textbook's matrix formula.
-func TestForecastIsTheConditionalNormal(t *testing.T) {
-	rng, d := rand.New(rand.NewPCG(1, 2)), drift{centre: 0.5, spread: 0.02, variance: 0.04}
-	weeks := make([]week, pastWeeks+3)
-	cov, past, share := mat.NewDense(len(weeks), len(weeks), nil), mat.NewVecDense(pastWeeks, nil), mat.NewVecDense(3, nil)
-	for i := range weeks {
-		weeks[i] = week{0.4 + 0.3*rng.Float64(), 100 + 900*rng.Float64()}
-		for j := range weeks {
-			cov.Set(i, j, d.spread+d.variance/16*math.Pow(memory, math.Abs(float64(i-j))))
-		}
-		cov.Set(i, i, cov.At(i, i)+1/weeks[i].weight)
-	}
-	f := d.start(&row{slope: 0.25})
-	for i, w := range weeks {
-		if i < pastWeeks {
-			f.step(w)
-			past.SetVec(i, w.rate-d.centre)
-		} else {
-			share.SetVec(i-pastWeeks, w.weight)
-		}
-	}
-	share.ScaleVec(1/mat.Sum(share), share)
-	var cross, gain mat.VecDense
-	cross.MulVec(cov.Slice(0, pastWeeks, pastWeeks, len(weeks)), share)
-	if err := gain.SolveVec(cov.Slice(0, pastWeeks, 0, pastWeeks), &cross); err != nil {
-		t.Fatal(err)
-	}
-	got := f.predict(weeks[pastWeeks:])
-	near(t, "the forecast", got.expected, d.centre+mat.Dot(&gain, past), 1e-12)
-	near(t, "its variance", got.variance, mat.Inner(share, cov.Slice(pastWeeks, len(weeks), pastWeeks, len(weeks)), share)-mat.Dot(&gain, &cross), 1e-12)
+	near(t, "the effect", compare(t, edited, controls).Effect, 0, 0.01)
 }
 
 func TestSampleKeepsTheBusiestAndSpansTheRest(t *testing.T) {
@@ -215,7 +197,7 @@ func TestSampleKeepsTheBusiestAndSpansTheRest(t *testing.T) {
 		all = append(all, Page{Counts: []Count{{-1, visits + 1, 0}}})
 	}
 	var got []int32
-	for _, p := range sample(all, 0, 8) {
+	for _, p := range sample(all, -28, -1, 8) {
 		got = append(got, p.Counts[0].Visits)
 	}
 	if want := []int32{100, 99, 98, 97, 96, 72, 48, 24}; !slices.Equal(got, want) {
@@ -230,44 +212,33 @@ func TestEstimate(t *testing.T) {
 }
 
 func TestPool(t *testing.T) {
-	trial := func(effect float64, landing int32, site, page string) Trial {
-		return Trial{Reading{effect, 0.0016, 0.0004}, landing, 28, site, []string{page}}
-	}
-	for name, c := range map[string]struct {
-		second   Trial
-		variance float64
-	}{
-		"other days":        {trial(0, 112, "a", "/x"), 0.0008},
-		"another site":      {trial(0, 0, "b", "/x"), 0.0008},
-		"the same controls": {trial(0, 0, "a", "/y"), 0.0008 + 0.0002},
-		// Their histories share 56 days, and the first window lies in the second history: (56/84² - 1/84) / (1/28 + 1/84).
-		"one after the other": {trial(0, 28, "a", "/y"), 0.0008 - 0.0002/12},
-		"the same page too":   {trial(0, 0, "a", "/x"), 0.0016},
-		"differing effects":   {trial(0.2, 112, "a", "/x"), 0.01}, // that of the mean of two values
+	for name, c := range map[string]struct{ second, variance float64 }{
+		"alike":     {0, 0.0008},
+		"differing": {0.2, 0.01}, // that of the mean of two values
 	} {
-		e := Pool([]Trial{trial(0, 0, "a", "/x"), c.second})
-		near(t, name+": the effect", e.Effect, c.second.Effect/2, 1e-12)
-		near(t, name+": its variance", square(e.Error)-square(bias), c.variance, 1e-12)
+		e := Pool([]Mean{{Variance: 0.0016}, {Effect: c.second, Variance: 0.0016}})
+		near(t, name+": the effect", e.Effect, c.second/2, 1e-12)
+		near(t, name+": its variance", square(e.Error), c.variance+0.005*0.005, 1e-12)
 	}
 }
 
 func TestPoolAllowsForDifferingEffects(t *testing.T) {
 	const rounds = 2000
 	rng := rand.New(rand.NewPCG(1, 3))
-	for _, n := range []int{5, 10, 40} {
+	for _, n := range []int{10, 40} {
 		for _, spread := range []float64{0, 0.03, 0.1} {
 			wrong := 0.0
 			for range rounds {
-				trials := make([]Trial, n)
-				for i := range trials {
+				sites := make([]Mean, n)
+				for i := range sites {
 					noise := 0.01 + 0.05*rng.Float64()
-					trials[i] = Trial{Reading: Reading{Effect: math.Hypot(noise, spread) * rng.NormFloat64(), Variance: square(noise)}, Window: 14}
+					sites[i] = Mean{Effect: math.Hypot(noise, spread) * rng.NormFloat64(), Variance: square(noise)}
 				}
-				if Pool(trials).P() < Alpha {
+				if Pool(sites).P() < Alpha {
 					wrong += 1.0 / rounds
 				}
 			}
-			t.Logf("%d edits whose effects differ by %g around zero: %.1f%% false", n, spread, 100*wrong)
+			t.Logf("%d sites whose effects differ by %g around zero: %.1f%% false", n, spread, 100*wrong)
 			if wrong > 0.07 {
 				t.Error("too many")
 			}

@@ -1,10 +1,15 @@
-// Package stats estimates what an edit did to its pages' bounce rate, and how
-// far that estimate can be trusted.
+// Package stats estimates what edits did to their pages' rate, and how far
+// those estimates can be trusted. One model serves a single edit (Analyze) and
+// all the edits of an author (Score):
 //
-// Each page's rate in the window is forecast from its own past and from the
-// untouched pages' present. The effect is how far the edited pages miss their
-// forecasts, and the untouched pages' misses say how large a miss chance makes.
-// docs/method.md gives the reasoning and the measured error rates.
+//	log-odds(page, week) = level(page) + drift(page, week) + site(week)
+//	                       + the steps of the changes to the page so far + noise
+//
+// It is a linear mixed model, fitted by generalised least squares. The step in
+// question has no prior. Every other change is a step with a prior fitted to
+// the site, so a change nearby widens the range and does not end the measurement.
+// docs/method.md gives the reasoning and the measured error rates, and
+// tuning.go holds every number that was chosen rather than derived.
 //
 // The package is pure: equal input gives equal output. Rates and effects are
 // fractions, and days are numbers with any origin.
@@ -13,9 +18,7 @@ package stats
 import "sort"
 
 // History is the most days before a landing that are read.
-const History = 7 * pastWeeks
-
-const pastWeeks = 12
+const History = 7 * 24
 
 // A Count is one day on one page. Visits is positive.
 type Count struct {
@@ -28,67 +31,59 @@ func Between(counts []Count, from, through int32) []Count {
 	return counts[:sort.Search(len(counts), func(i int) bool { return counts[i].Day > through })]
 }
 
-// A Page is a page's counts over its clean days, From to Through.
-// It has visits on both sides of the landing.
+// A Step is a change to a page that may have moved its rate for good.
+// Its own day is part before and part after, and so counts on neither side.
+type Step struct {
+	Day    int32
+	Author string // one author's steps may have a mean of their own
+	Edit   string // read by Score alone: the steps of one edit are of one size
+	Scored bool   // read by Score alone: the step counts towards its author's mean
+}
+
+// A Page is a page's counts and steps over the days From to Through.
 type Page struct {
 	From, Through int32
-	Counts        []Count // ascending; the landing day's is ignored
+	Counts        []Count // ascending
+	Steps         []Step  // ascending, and without the step that a Study asks about
 	Section       string  // pages of one section may drift together
 }
 
-// A Study is an edit's pages and the untouched ones, from at most History days
-// before the landing to the end of the window. Neither list is empty.
+// A Study is an edit's pages and the others, from at most History days before
+// the landing to the end of the window. Neither list is empty, and every page
+// has visits on both sides of the landing. The landing day's counts are ignored.
 type Study struct {
 	Landing  int32
 	Window   int // days, in whole weeks
 	Edited   []Page
 	Controls []Page
+	// FewControls says that the edited pages are most of the site. The controls' movement is then
+	// taken at face value, since any of the site's own that was shrunk away would pass for an effect.
+	FewControls bool
 }
 
-// A Result is what a study found. If every page is Displaced, only Pages is set.
+// A Result is what a study found.
 type Result struct {
 	Estimate
-	Unbiased     Reading // for pooling
+	// Confidence is the chance that the edit truly moved its pages the way that
+	// Effect points, given how often the site's earlier changes did anything.
+	Confidence   float64
 	SiteChange   float64 // what the site's own movement did to the edited pages
 	VisitsChange float64 // the edited pages' visits against the controls'; 0.1 is a tenth more
-	Turnover     float64 // the share of the controls' audience that came or went, and not on the edited pages
+	Turnover     float64 // the share of the controls' audience that came or went
 	Pages        []PageResult
-	Trend        Trend
+	Trend        Trend     // fitted only if the effect stands out
 	Collapse     *Collapse // nil unless the counting of bounces broke
 }
 
-// A Reading is an effect with the controls' movement taken at face value. It is
-// noisier than the Estimate, but a change common to many sites cannot add up in it.
-type Reading struct {
-	Effect, Variance float64
-	Shared           float64 // the part of Variance that comes from the controls
+// An Admission says whether an edited page takes part in a study. It depends on no bounces.
+type Admission struct {
+	Share      float64 // of the site's visits in the window, as a multiple of its usual share
+	Displaced  bool    // left out, since the Share is so far from 1
+	Confounded bool    // left out, since on one side of the landing it was changed on every day that it had visits
 }
 
-// A PageResult is one edited page's part in a Result.
+// A PageResult is one edited page's part in a Result. It is zero for a page that was left out.
 type PageResult struct {
-	Share              float64 // of the site's visits in the window, as a multiple of its usual share
-	Displaced          bool    // the Share is so far from 1 that the page was left out
 	Weight             float64 // its part of the effect
-	Expected, Observed float64 // its rate in the window, forecast and real
-}
-
-// Compare runs a study. The margin never depends on how the edited pages
-// bounced after the landing, so a window can be chosen by it.
-func Compare(s Study) Result {
-	p := newPanel(s)
-	res := Result{Pages: make([]PageResult, len(s.Edited))}
-	p.screenAudience(&res)
-	if len(p.edited) == 0 {
-		return res
-	}
-	p.weigh()
-	p.removeMovement()
-	d := fitDrift(p.controls)
-	for _, r := range p.rows() {
-		r.forecast = d.forecast(r)
-	}
-	p.estimate(d, &res)
-	res.Trend = p.trend(d)
-	res.Collapse = p.collapse(s.Landing)
-	return res
+	Expected, Observed float64 // its rate in the window, without the edit and with it
 }

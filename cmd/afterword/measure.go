@@ -41,7 +41,10 @@ func (a *app) measureCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			j := judge.Measure(counts, settings, today, model.DayOf(landed.In(settings.Zone), settings.Zone), append(pages, morePages...), window)
+			j, err := judge.Measure(cmd.Context(), counts, settings, today, model.DayOf(landed.In(settings.Zone), settings.Zone), append(pages, morePages...), window)
+			if err != nil {
+				return err
+			}
 			return a.print(wire.NewVerdict(j.Verdict), func() { a.screen.Measured(j) })
 		},
 	}

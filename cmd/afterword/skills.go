@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"afterword/internal/query"
 	"afterword/internal/wire"
 )
 
@@ -11,16 +10,20 @@ func (a *app) skillsCommand() *cobra.Command {
 	return a.withAll(&cobra.Command{
 		Use:   "skills",
 		Short: "Show the scorecard by skill",
-		Long: `Pools each skill's finished edits, those too thin to judge alone among them, over all sites
-or the one that --site names. Effects are in percentage points.`,
+		Long: `Gives the mean effect of each skill's material edits, those too thin to judge alone among them, over all
+sites or the one that --site names, beside that of other people's changes. Effects are in percentage points.`,
 		Example: "  afterword skills\n  afterword skills --site docs --json",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			sites, err := a.storedSites(cmd.Context())
+			service, names, err := a.ask(cmd.Context())
 			if err != nil {
 				return err
 			}
-			return printList(a, query.Scores(sites...), wire.NewScore, "No skill has an edit or a proposal yet.", a.screen.Scores)
+			scores, err := service.Scorecard(cmd.Context(), names)
+			if err != nil {
+				return err
+			}
+			return printList(a, scores, wire.NewScore, "No skill has an edit or a proposal yet.", a.screen.Scores)
 		},
 	})
 }

@@ -26,7 +26,7 @@ var (
 	topics   = []string{"install", "auth", "deploy", "errors", "webhooks", "billing", "search", "logging", "testing", "caching", "limits", "upgrade"}
 )
 
-// An edit is something that a skill did, and what it truly did to the bounce rate.
+// An edit is something that a skill or a person did, and what it truly did to the bounce rate.
 type edit struct {
 	skill, subject string
 	daysAgo        int
@@ -43,8 +43,11 @@ var edits = []edit{
 	{"docs-title-rewriter", "Retitle the upgrade API", 89, quiet[1:2], (*page).retitle, -7},
 	{"docs-title-rewriter", "Retitle the upgrade recipe", 82, quiet[2:3], (*page).retitle, -7},
 	{"docs-title-rewriter", "Retitle the upgrade reference", 75, quiet[3:], (*page).retitle, -7},
+	{"", "Add examples that readers asked for", 70, []int{0, 19, 41}, (*page).addExample, 0},
+	{"", "Shorten three pages", 61, []int{20, 32, 33}, (*page).trim, 0},
 	{"docs-example-adder", "Add examples to the busiest guides", 52, []int{1, 3, 6, 9, 12}, (*page).addExample, 0},
 	{"docs-intro-trimmer", "Trim the introductions", 38, []int{4, 10, 13, 16}, (*page).trim, +8},
+	{"", "Add two more examples", 27, []int{5, 21}, (*page).addExample, 0},
 	{"docs-title-rewriter", "Rewrite titles as tasks", 18, []int{2, 5, 8, 11, 14, 17}, (*page).retitle, -7},
 	{"docs-title-rewriter", "Rewrite more titles as tasks", 5, []int{7, 15, 18}, (*page).retitle, -7},
 }

@@ -64,7 +64,11 @@ func writeRepository(dir string, pages []*page, today model.Day) error {
 			e.rewrite(pages[i])
 			pages[i].addTo(files)
 		}
-		if err := commit(repo, dir, files, e.subject+"\n\nSkill: "+e.skill, today-model.Day(e.daysAgo)); err != nil {
+		message := e.subject
+		if e.skill != "" {
+			message += "\n\nSkill: " + e.skill
+		}
+		if err := commit(repo, dir, files, message, today-model.Day(e.daysAgo)); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -70,7 +71,7 @@ func (m *movingSite) judge(streams func(page int, day model.Day) []stream) model
 		}
 		traffic.Days = append(traffic.Days, d)
 	}
-	return New(m.pages, traffic, m.settings, moveDay+130).Edit(model.Edit{ID: "edit", Skill: "retitle", Landed: moveDay.Start(time.UTC)})
+	return must(New(m.pages, traffic, m.settings, moveDay+130).Edit(context.Background(), model.Edit{ID: "edit", Skill: "retitle", Landed: moveDay.Start(time.UTC)}))
 }
 
 // improvedRate is a page's rate if the edit gains 12 points.

@@ -17,7 +17,7 @@ func normal(effect, variance float64) finding {
 }
 
 // zTest compares four pooled rates, a fortnight on each side.
-func zTest(p placebo) finding {
+func zTest(p labEdit) finding {
 	var groups [2]model.Comparison
 	for page := range p.Pages {
 		g := &groups[0]
@@ -36,7 +36,7 @@ func zTest(p placebo) finding {
 
 // fixedEffects is a visit-weighted fit with an effect for each page and day,
 // on all the history and a fortnight after, with errors clustered by page.
-func fixedEffects(p placebo) finding {
+func fixedEffects(p labEdit) finding {
 	type cell struct {
 		group        [2]int // page, day
 		visits, x, y float64

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"testing"
@@ -31,7 +32,7 @@ func BenchmarkEdit(b *testing.B) {
 			r, list := largeSite(pages)
 			s := r.site(defaults, r.End()+1)
 			for i := 0; b.Loop(); i++ {
-				s.Edit(list[i*37%len(list)])
+				must(s.Edit(context.Background(), list[i*37%len(list)]))
 			}
 		})
 	}

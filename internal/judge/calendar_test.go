@@ -25,7 +25,7 @@ func TestPlacebosAmongRealChanges(t *testing.T) {
 				}
 			}
 			e := r.edit("skill", p.landing, p.edited...)
-			v := r.site(defaults, p.End()+1).Edit(e).Verdict
+			v := must(r.site(defaults, p.End()+1).Edit(t.Context(), e)).Verdict
 			if judged.add(v.Outcome.Measured()); v.Outcome.Measured() {
 				wrong.add(claims(v.Outcome))
 			} else {

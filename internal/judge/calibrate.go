@@ -55,22 +55,22 @@ func (s *Site) Calibrate(ctx context.Context, trials int) (Calibration, error) {
 		return Calibration{}, err
 	}
 	for _, pages := range editSizes {
-		shams := make([]sham, trials/len(editSizes))
-		err := each(ctx, len(shams), func(i int) {
+		placebos := make([]placebo, trials/len(editSizes))
+		err := each(ctx, len(placebos), func(i int) error {
 			rng := rand.New(rand.NewPCG(uint64(pages), uint64(i)))
-			shams[i] = s.newSham(rng, c.From+model.Day(rng.IntN(int(c.Through-c.From)+1)), pages, i%2 == 1)
-			shams[i].verdict = shams[i].judge(0)
+			placebos[i] = s.newPlacebo(rng, c.From+model.Day(rng.IntN(int(c.Through-c.From)+1)), pages, i%2 == 1)
+			return placebos[i].judge(ctx, 0)
 		})
 		if err != nil {
 			return Calibration{}, err
 		}
-		reach := Reach{Pages: pages, Placebos: len(shams), Reason: commonestRefusal(shams)}
-		shams = slices.DeleteFunc(shams, func(e sham) bool { return !e.verdict.Outcome.Measured() })
-		if err := s.reach(ctx, &reach, shams); err != nil {
+		reach := Reach{Pages: pages, Placebos: len(placebos), Reason: commonestRefusal(placebos)}
+		placebos = slices.DeleteFunc(placebos, func(e placebo) bool { return !e.verdict.Outcome.Measured() })
+		if err := s.reach(ctx, &reach, placebos); err != nil {
 			return Calibration{}, err
 		}
 		c.Sizes, c.Placebos, c.Judged = append(c.Sizes, reach), c.Placebos+reach.Placebos, c.Judged+reach.Judged
-		c.False += len(shams) - count(shams, model.NoChange)
+		c.False += len(placebos) - count(placebos, model.NoChange)
 	}
 	c.FalseRate = points(float64(c.False) / float64(max(c.Judged, 1)))
 	return c, nil
@@ -81,19 +81,19 @@ func (s *Site) Calibrate(ctx context.Context, trials int) (Calibration, error) {
 func (s *Site) landings() (from, through model.Day, err error) {
 	settle, days := max(s.settings.Settle, 1), 0
 	if len(s.days) > 0 {
-		from, through = s.days[0].day+minBefore, min(s.days[len(s.days)-1].day-1, s.today-1-model.Day(settle))-model.Day(windows[0])
+		from, through = s.days[0].day+minHistory, min(s.days[len(s.days)-1].day-1, s.today-1-model.Day(settle))-model.Day(windows[0])
 		days = int(s.days[len(s.days)-1].day-s.days[0].day) + 1
 	}
 	if days == 0 || from > through {
-		return 0, 0, fmt.Errorf("calibrating needs %d days of traffic, and the site has %d", minBefore+1+windows[0]+settle, days)
+		return 0, 0, fmt.Errorf("calibrating needs %d days of traffic, and the site has %d", minHistory+1+windows[0]+settle, days)
 	}
 	const choice = 28 // days to land on, at the least
 	through = max(through-model.Day(Lookahead-windows[0]), min(from+choice, through))
-	return min(from+Lookback-minBefore, max(through-choice, from)), through, nil
+	return min(from+Lookback-minHistory, max(through-choice, from)), through, nil
 }
 
 // reach fills in what the judged placebos say about the smallest effect, and checks it by planting it.
-func (s *Site) reach(ctx context.Context, r *Reach, judged []sham) error {
+func (s *Site) reach(ctx context.Context, r *Reach, judged []placebo) error {
 	const fourInFive = 1.43 // margins: (1.96 + 0.84) / 1.96
 	if r.Judged = len(judged); r.Judged == 0 {
 		return nil
@@ -104,31 +104,31 @@ func (s *Site) reach(ctx context.Context, r *Reach, judged []sham) error {
 	if s.settings.Rate.HigherIsBetter {
 		gain = -gain
 	}
-	err := each(ctx, len(planted), func(i int) { planted[i].verdict = planted[i].judge(gain) })
+	err := each(ctx, len(planted), func(i int) error { return planted[i].judge(ctx, gain) })
 	r.Found = points(float64(count(planted, model.Improved)) / float64(r.Judged))
 	return err
 }
 
-func each(ctx context.Context, n int, do func(i int)) error {
+func each(ctx context.Context, n int, do func(i int) error) error {
 	var g errgroup.Group
 	g.SetLimit(runtime.GOMAXPROCS(0))
 	for i := 0; i < n && ctx.Err() == nil; i++ {
-		g.Go(func() error { do(i); return nil })
+		g.Go(func() error { return do(i) })
 	}
 	return cmp.Or(g.Wait(), ctx.Err())
 }
 
-func median[T cmp.Ordered](shams []sham, of func(model.Verdict) T) T {
-	values := make([]T, len(shams))
-	for i, e := range shams {
+func median[T cmp.Ordered](placebos []placebo, of func(model.Verdict) T) T {
+	values := make([]T, len(placebos))
+	for i, e := range placebos {
 		values[i] = of(e.verdict)
 	}
 	slices.Sort(values)
 	return values[len(values)/2]
 }
 
-func count(shams []sham, o model.Outcome) (n int) {
-	for _, e := range shams {
+func count(placebos []placebo, o model.Outcome) (n int) {
+	for _, e := range placebos {
 		if e.verdict.Outcome == o {
 			n++
 		}
@@ -136,9 +136,9 @@ func count(shams []sham, o model.Outcome) (n int) {
 	return n
 }
 
-func commonestRefusal(shams []sham) (commonest model.Reason) {
+func commonestRefusal(placebos []placebo) (commonest model.Reason) {
 	counts := map[model.Reason]int{}
-	for _, e := range shams {
+	for _, e := range placebos {
 		if r := e.verdict.Reason; r != "" {
 			if counts[r]++; counts[r] > counts[commonest] {
 				commonest = r

@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"cmp"
 	"slices"
 
 	"afterword/internal/model"
@@ -22,7 +21,7 @@ func (t *trial) describe(pages []editedPage, controls []*span, end model.Day) mo
 		if end < t.landing {
 			through = end
 		}
-		c := t.compare(&p.span, end)
+		c := t.compare(&p, end)
 		e.Pages = append(e.Pages, model.PageEvidence{Page: p.url, From: min(max(p.from, first), through), Through: through, Comparison: c})
 		if p.leftOut != nil {
 			v.LeftOut = append(v.LeftOut, model.LeftOut{Page: p.url, Reason: p.leftOut.reason, Explanation: p.leftOut.sentence()})
@@ -50,7 +49,7 @@ func (t *trial) describe(pages []editedPage, controls []*span, end model.Day) mo
 	return model.Judgement{Verdict: v, Evidence: e}
 }
 
-// addWeeks adds a page's clean days to their weeks' tallies. No week holds the landing day.
+// addWeeks adds a page's days to their weeks' tallies. No week holds the landing day.
 func (t *trial) addWeeks(s *span, end model.Day, tallyOf func(week int) *model.Tally) {
 	counts := s.counts
 	for week, last := 0, t.landing-Lookback+6; last <= end; week, last = week+1, last+7 {
@@ -66,9 +65,9 @@ func (t *trial) addWeeks(s *span, end model.Day, tallyOf func(week int) *model.T
 	}
 }
 
-// compare returns a page's clean counts on both sides of the landing, up to end.
-func (t *trial) compare(s *span, end model.Day) model.Comparison {
-	return model.Comparison{Before: s.before, After: tally(s.within(t.landing+1, end))}
+// compare returns a page's counts on both sides of the landing, up to end.
+func (t *trial) compare(p *editedPage, end model.Day) model.Comparison {
+	return model.Comparison{Before: p.before, After: tally(p.within(t.landing+1, end))}
 }
 
 func add(a, b model.Comparison) model.Comparison {
@@ -111,34 +110,4 @@ func kindOf(d model.Diff) model.ChangeKind {
 		return model.KindTitle
 	}
 	return model.KindDescription
-}
-
-// nextPages returns the untouched pages that lose the most readers beyond the
-// site's usual share, and that the skill has not worked on.
-func (w *window) nextPages(site model.Tally) []string {
-	const count, minVisits = 3, 20
-	type candidate struct {
-		url  string
-		lost float64
-	}
-	var candidates []candidate
-	for _, s := range w.untouched {
-		after := w.compare(s, w.end).After
-		lost := float64(after.Visits) * (w.badness(after) - w.badness(site))
-		if lost <= 0 || after.Visits < minVisits || s.through < w.end || w.workedOn(s.page) {
-			continue
-		}
-		url, _ := s.address(w.end)
-		candidates = append(candidates, candidate{url, lost})
-	}
-	slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.lost, a.lost), cmp.Compare(a.url, b.url)) })
-	var urls []string
-	for _, c := range candidates[:min(count, len(candidates))] {
-		urls = append(urls, c.url)
-	}
-	return urls
-}
-
-func (w *window) workedOn(p *page) bool {
-	return w.skill != "" && slices.ContainsFunc(p.events, func(e event) bool { return e.day <= w.end && e.Change.Claim.Skill == w.skill })
 }

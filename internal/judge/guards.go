@@ -8,20 +8,19 @@ import (
 )
 
 // silent says why a page had no visits in the window: it is a quiet one, or no longer counted.
-func (w *window) silent(s *span) *refusal {
+func (w *window) silent(s *editedPage) *refusal {
 	through := min(s.through, w.end)
 	due := s.before.Visits * w.covered(w.landing+1, through, w.daily) / min(w.history, int(w.landing-s.from))
-	if due < telling {
+	if due < dueVisits {
 		return refuse(model.TooFewVisits, "the page had no visits in the %d days after the edit", through-w.landing)
 	}
 	return refuse(model.TrackingChanged, "the page had no visits in the %d days after the edit, where about %d were due; "+
 		"check that it still loads the analytics tag, and that its address is still %s", through-w.landing, due, s.url)
 }
 
-// dropDisplaced leaves out the pages whose visits show that their audience is not the one they had.
-// It returns how many are left.
-func (w *window) dropDisplaced() (left int) {
-	for i, r := range w.result.Pages {
+// dropUnadmitted leaves out the pages that the analysis could not use, and returns how many are left.
+func (w *window) dropUnadmitted() (left int) {
+	for i, r := range w.analysis.Pages {
 		switch {
 		case r.Displaced && r.Share > 1:
 			w.studied[i].leftOut = refuse(model.AudienceChanged, "the page's share of the site's visits grew %.1f-fold after the edit, "+
@@ -29,6 +28,9 @@ func (w *window) dropDisplaced() (left int) {
 		case r.Displaced:
 			w.studied[i].leftOut = refuse(model.TrackingChanged, "the page's share of the site's visits fell by %.0f%% after the edit; "+
 				"check that it still loads the analytics tag, and that links to it still work", points(1-r.Share))
+		case r.Confounded:
+			w.studied[i].leftOut = refuse(model.ChangedAgain, "before the edit or after it, the page changed on every day that it had visits; "+
+				"leave more days between changes")
 		default:
 			left++
 		}
@@ -36,30 +38,57 @@ func (w *window) dropDisplaced() (left int) {
 	return left
 }
 
+func (w *window) leftOutByAnalysis() (pages []editedPage) {
+	for _, p := range w.studied {
+		if p.leftOut != nil {
+			pages = append(pages, *p)
+		}
+	}
+	return pages
+}
+
 // misleading refuses a window in which something other than the edit decides the result.
 func (w *window) misleading() *refusal {
-	switch {
+	switch margin := points(w.result.Margin(stats.Alpha)); {
 	case w.result.Collapse != nil:
 		return w.collapsed(w.result.Collapse)
 	case w.refusal != nil:
-		return w.mostlyDisplaced()
+		return w.mostlyLeftOut()
 	case w.uncounted():
 		return refuse(model.TrackingChanged, "the rate on the untouched pages never left 0%% or 100%%; check that the source records it")
+	case margin > w.settings.MaxMargin:
+		return refuse(model.ChangedAgain, "another change to these pages may have moved them too, which leaves this one known only to %.1f points either way, "+
+			"and the limit is %g (max_margin); leave more days between changes", roundUp(margin), w.settings.MaxMargin)
 	case w.result.SiteAudienceChanged():
-		return refuse(model.AudienceChanged, "about %.0f%% of the untouched pages' audience came or went after the edit, and not the edited pages', "+
-			"which could explain the difference between them; look in the site's referrers for a crawler, a campaign or a new bot filter", points(w.result.Turnover))
+		return refuse(model.AudienceChanged, "about %.0f%% of the untouched pages' audience came or went after the edit, "+
+			"which could explain how they moved and the edited pages did not; look in the site's referrers for a crawler, a campaign or a new bot filter", points(w.result.Turnover))
 	case w.result.AlreadyMoving():
 		return w.alreadyMoving()
 	}
 	return nil
 }
 
+// mostlyLeftOut names the pages that the analysis left out as the cause, if they are why too little is left.
+func (w *window) mostlyLeftOut() *refusal {
+	lead := 0
+	for _, p := range w.studied {
+		if p.leftOut != nil {
+			lead += p.before.Visits
+		} else {
+			lead -= p.before.Visits
+		}
+	}
+	if lead <= 0 {
+		return nil
+	}
+	return mainReason(w.leftOutByAnalysis(), len(w.pages))
+}
+
 // uncounted reports whether no visit bounced, or all did. That would otherwise be a very precise "no change".
 func (w *window) uncounted() bool {
 	var all model.Tally
 	for _, s := range w.untouched {
-		c := w.compare(s, w.end)
-		if all = all.Add(c.Before).Add(c.After); 0 < all.Bounces && all.Bounces < all.Visits {
+		if all = all.Add(tally(s.within(s.from, w.end))); 0 < all.Bounces && all.Bounces < all.Visits {
 			return false
 		}
 	}
@@ -73,25 +102,8 @@ func (w *window) collapsed(c *stats.Collapse) *refusal {
 	} else if c.Page != stats.AllEdited {
 		where = w.studied[c.Page].url
 	}
-	return refuse(model.TrackingChanged, "from %s the rate on %s was %.0f%%, against %.0f%% otherwise, a change too large to come from readers; "+
-		"check whether the analytics tag or its events changed that day", model.Day(c.From), where, points(c.Rate), points(c.Usual))
-}
-
-// mostlyDisplaced names the displaced pages as the cause, if they are why too little is left.
-func (w *window) mostlyDisplaced() *refusal {
-	var displaced []editedPage
-	lead := 0
-	for i, p := range w.studied {
-		if w.result.Pages[i].Displaced {
-			displaced, lead = append(displaced, *p), lead+p.before.Visits
-		} else {
-			lead -= p.before.Visits
-		}
-	}
-	if lead <= 0 {
-		return nil
-	}
-	return chief(displaced, len(w.pages))
+	return refuse(model.TrackingChanged, "from %s the rate on %s was %.0f%%, against %.0f%% before, a change too large to come from readers; "+
+		"check whether the analytics tag or its events changed that day", model.Day(c.From), where, points(c.After), points(c.Before))
 }
 
 func (w *window) alreadyMoving() *refusal {

@@ -1,6 +1,8 @@
 package judge
 
 import (
+	"context"
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -27,7 +29,9 @@ func calmRepoOf(pages int, daily float64) *repo {
 	}))
 }
 
-func (r *repo) judge(e model.Edit) model.Judgement { return r.site(defaults, later).Edit(e) }
+func (r *repo) judge(e model.Edit) model.Judgement {
+	return must(r.site(defaults, later).Edit(context.Background(), e))
+}
 
 func (r *repo) silence(pages []int, from, through model.Day) {
 	r.Alter(pages, from, through, nobody)
@@ -69,7 +73,7 @@ func TestSixPagesFallNineWhileTheSiteFallsTwo(t *testing.T) {
 	near(t, "the site's change", v.SiteChange-still.SiteChange, -2, 0.7)
 	near(t, "their difference", v.EditedChange-v.SiteChange, v.Effect, 1e-9)
 	near(t, "the change in visits", v.VisitsChange, 0, 5)
-	if v.WindowDays != 14 || j.Completed != landing+17 || v.Method != Method || j.Estimate == nil || len(v.Pages) != 6 {
+	if v.WindowDays != 14 || j.Completed != landing+17 || v.Method != Method || v.Confidence < 0.99 || len(v.Pages) != 6 {
 		t.Errorf("got %+v", j)
 	}
 }
@@ -102,7 +106,7 @@ func TestHigherIsBetter(t *testing.T) {
 	expect(t, r.judge(e).Verdict, model.Worsened, "")
 	settings := defaults
 	settings.Rate = model.Rate{Name: "sign-up rate", HigherIsBetter: true}
-	j := r.site(settings, later).Edit(e)
+	j := must(r.site(settings, later).Edit(context.Background(), e))
 	expect(t, j.Verdict, model.Improved, "")
 	for _, url := range j.Verdict.NextPages {
 		if rate := r.Tally(slices.Index(r.Pages, url), landing+1, landing+14).Percent(); rate >= j.Evidence.Untouched.After.Percent() {
@@ -126,15 +130,60 @@ func TestTwentyTwoVisitsCannotTell(t *testing.T) {
 	expect(t, v, model.CannotTell, model.TooFewVisits, "22 visits before", "8 in the 56 days", "100 are needed")
 }
 
-func TestThinEditsWaitForTheLongestWindowAndKeepAnEstimate(t *testing.T) {
+func TestHopelessEditsAreRefusedAfterEightWeeks(t *testing.T) {
 	r := calmRepoOf(30, 150)
-	e := r.edit("skill", landing, 16)
-	early := r.site(defaults, landing+58).Edit(e)
+	e := r.edit("skill", landing, 24)
+	early := must(r.site(defaults, landing+58).Edit(context.Background(), e))
 	expect(t, early.Verdict, model.Waiting, model.WindowOpen, "A shorter window", "56-day")
-	j := r.site(defaults, landing+59).Edit(e)
+	j := must(r.site(defaults, landing+59).Edit(context.Background(), e))
 	expect(t, j.Verdict, model.CannotTell, model.TooNoisy, "the limit is 8")
-	if early.Estimate != nil || early.Verdict.NextLook != landing+59 || j.Estimate == nil || j.Estimate.WindowDays != 56 {
+	if early.Verdict.NextLook != landing+59 || j.Verdict.WindowDays != 56 || !Counts(model.Edit{Skill: "skill", Verdict: j.Verdict}) {
 		t.Errorf("waiting: %+v; refused: %+v", early, j)
+	}
+}
+
+func TestAnEditWaitsLongerOnlyWhereThatWillBeEnough(t *testing.T) {
+	r := newRepo(sim.New(sim.Options{Seed: 1, Pages: 60, Daily: 400, Start: landing - Lookback, Days: Lookback + Lookahead + 5, VisitDrift: 0.02}))
+	s := r.site(defaults, r.End()+1)
+	var paidOff rate
+	for page := range r.Pages {
+		v := must(Measure(t.Context(), r.Traffic(), defaults, s.today, landing, r.Pages[page:page+1], 0)).Verdict
+		if v.WindowDays > patience {
+			paidOff.add(v.Outcome.Measured())
+		} else if v.WindowDays == patience && v.Reason == model.TooNoisy && page%4 == 0 {
+			longest := must(Measure(t.Context(), r.Traffic(), defaults, s.today, landing, r.Pages[page:page+1], Lookahead)).Verdict
+			if longest.Measurement != nil && longest.High-longest.Effect < 7 {
+				t.Errorf("page %d was given up on, although the longest window gives %+v", page, longest.Measurement)
+			}
+		}
+	}
+	if t.Logf("the wait paid off for %v", paidOff); paidOff.tries < 5 {
+		t.Error("too few edits waited")
+	}
+	paidOff.atLeast(t, "long waits that ended in a measurement", 0.9)
+}
+
+func TestARefusalQuotesItsOwnCounts(t *testing.T) {
+	r := calmRepo()
+	r.silence(six, r.Start, r.End())
+	r.Alter(six[:1], landing-6, landing+3, func(sim.Cell) sim.Cell { return sim.Cell{Visits: 1} })
+	r.Alter(six[1:2], landing-20, landing+9, func(sim.Cell) sim.Cell { return sim.Cell{Visits: 1} })
+	v := r.judge(r.edit("skill", landing, six[:2]...)).Verdict
+	if expect(t, v, model.CannotTell, model.TooFewVisits, "26 visits before the edit and 12 in"); v.VisitsBefore != 26 || v.Visits != 12 {
+		t.Errorf("the fields say %d and %d", v.VisitsBefore, v.Visits)
+	}
+}
+
+func TestJudgingObeysItsContext(t *testing.T) {
+	r := calmRepo()
+	e := r.edit("skill", landing, six...)
+	e.Verdict = r.judge(e).Verdict
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, editErr := r.site(defaults, later).Edit(ctx, e)
+	_, skillsErr := r.site(defaults, later).Skills(ctx, []model.Edit{e}, nil)
+	if !errors.Is(editErr, context.Canceled) || !errors.Is(skillsErr, context.Canceled) {
+		t.Errorf("got %v and %v", editErr, skillsErr)
 	}
 }
 
@@ -143,10 +192,10 @@ func TestWaiting(t *testing.T) {
 	e := r.edit("skill", landing, six...)
 	r.Plant(six, landing+1, -20)
 	for today := landing; today < landing+17; today++ {
-		j := r.site(defaults, today).Edit(e)
+		j := must(r.site(defaults, today).Edit(context.Background(), e))
 		expect(t, j.Verdict, model.Waiting, model.WindowOpen, (landing + 14).String())
 		seen := j.Verdict.Visits + j.Evidence.Pages[0].After.Visits + j.Evidence.Untouched.After.Visits
-		if j.Verdict.NextLook != landing+17 || seen > 0 || j.Estimate != nil || j.Completed != 0 || j.Evidence.Weeks[len(j.Evidence.Weeks)-1].Start >= landing {
+		if j.Verdict.NextLook != landing+17 || seen > 0 || j.Completed != 0 || j.Evidence.Weeks[len(j.Evidence.Weeks)-1].Start >= landing {
 			t.Fatalf("on day %d: %+v", today-landing, j)
 		}
 	}
@@ -168,7 +217,7 @@ func TestMissingDaysAreNotZeros(t *testing.T) {
 	}
 	r.silence(r.All(), landing+3, landing+56)
 	expect(t, r.judge(e).Verdict, model.CannotTell, model.TrackingChanged, "only 2 of the window's 56 days")
-	r.silence(r.All(), landing-70, landing-11)
+	r.silence(r.All(), r.Start, landing-25)
 	expect(t, r.judge(e).Verdict, model.CannotTell, model.NoBaseline, "covers 24 days", "28 are needed")
 }
 
@@ -180,23 +229,23 @@ func TestABusyPageThatFallsSilentIsNotAQuietOne(t *testing.T) {
 
 func TestGuardsNameTheirCause(t *testing.T) {
 	for name, c := range map[string]struct {
-		apply  func(placebo)
+		apply  func(labEdit)
 		reason model.Reason
 		words  string
 	}{
-		"bot":       {func(p placebo) { p.crowd(six, landing+1, p.End(), 1, 100) }, model.AudienceChanged, "-fold after the edit"},
-		"no tag":    {func(p placebo) { p.Alter(six, landing+2, p.End(), nobody) }, model.TrackingChanged, "analytics tag"},
-		"one page":  {func(p placebo) { p.keepBounces(six[5:], landing+5, 0) }, model.TrackingChanged, "From " + (landing + 5).String()},
-		"site-wide": {func(p placebo) { p.keepBounces(p.All(), landing-5, 0.1) }, model.TrackingChanged, "the untouched pages"},
+		"bot":       {func(p labEdit) { p.crowd(six, landing+1, p.End(), 1, 100) }, model.AudienceChanged, "-fold after the edit"},
+		"no tag":    {func(p labEdit) { p.Alter(six, landing+2, p.End(), nobody) }, model.TrackingChanged, "analytics tag"},
+		"one page":  {func(p labEdit) { p.keepBounces(six[5:], landing+5, 0) }, model.TrackingChanged, "From " + (landing + 5).String()},
+		"site-wide": {func(p labEdit) { p.keepBounces(p.All(), landing-5, 0.1) }, model.TrackingChanged, "the untouched pages"},
 		"trend":     {trend(-0.5), model.AlreadyMoving, "already falling by 0."},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := calmRepo()
-			c.apply(placebo{Site: r.Site, landing: landing, edited: six})
+			c.apply(labEdit{Site: r.Site, landing: landing, edited: six})
 			j := r.judge(r.edit("skill", landing, six...))
 			expect(t, j.Verdict, model.CannotTell, c.reason, c.words)
-			if j.Estimate != nil || j.Verdict.WindowDays != 14 {
-				t.Errorf("kept %+v, after %d days", j.Estimate, j.Verdict.WindowDays)
+			if Counts(model.Edit{Skill: "skill", Verdict: j.Verdict}) || j.Verdict.WindowDays != 14 {
+				t.Errorf("after %d days, or counted towards a score", j.Verdict.WindowDays)
 			}
 		})
 	}
@@ -206,16 +255,16 @@ func TestMeasure(t *testing.T) {
 	r := calmRepo()
 	r.Plant([]int{3}, landing+1, -8)
 	spellings := []string{"https://example.com" + r.Pages[3] + ".html?x=1", r.Pages[3] + "/", "/misspelt"}
-	v := Measure(r.Traffic(), defaults, later, landing, spellings, 21).Verdict
+	v := must(Measure(context.Background(), r.Traffic(), defaults, later, landing, spellings, 21)).Verdict
 	expect(t, v, model.Improved, "")
 	if !slices.Equal(v.Pages, []string{"/misspelt", r.Pages[3]}) || len(v.LeftOut) != 1 || v.WindowDays != 21 || v.ChangeKind != "" {
 		t.Errorf("got %+v", v)
 	}
-	expect(t, Measure(r.Traffic(), defaults, later, landing, spellings[2:], 0).Verdict, model.CannotTell, model.NoPages, "never shows /misspelt")
+	expect(t, must(Measure(context.Background(), r.Traffic(), defaults, later, landing, spellings[2:], 0)).Verdict, model.CannotTell, model.NoPages, "never shows /misspelt")
 }
 
 func TestCheckWindow(t *testing.T) {
-	for days, ok := range map[int]bool{-7: false, 0: false, 7: true, 10: false, 56: true, 63: false} {
+	for days, ok := range map[int]bool{-7: false, 0: false, 7: true, 10: false, 56: true, 112: true, 119: false} {
 		if err := CheckWindow(days); (err == nil) != ok {
 			t.Errorf("%d days: %v", days, err)
 		}

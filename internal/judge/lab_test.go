@@ -2,6 +2,7 @@ package judge
 
 import (
 	"cmp"
+	"context"
 	"encoding/csv"
 	"flag"
 	"math/rand/v2"
@@ -9,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sort"
 	"strconv"
 	"testing"
 
@@ -21,8 +23,8 @@ import (
 // the commands that turn these tests into its figures.
 
 var (
-	labEdits = flag.Int("edits", 0, "edits for each row of the figures; 0 runs the quick tests")
-	labSeed  = flag.Uint64("seed", 1, "the seed of the lab's edits")
+	editsFlag = flag.Int("edits", 0, "edits for each row of the figures; 0 runs the quick tests")
+	labSeed   = flag.Uint64("seed", 1, "the seed of the lab's edits")
 )
 
 var (
@@ -34,13 +36,14 @@ var (
 const tail = Lookahead + 4
 
 // edits returns how many edits a test makes.
-func edits(quick int) int { return cmp.Or(*labEdits, quick) }
+func edits(quick int) int { return cmp.Or(*editsFlag, quick) }
 
 // A ground is traffic to make edits on.
 type ground struct {
 	name    string
 	site    *sim.Site
-	history model.Day // before each landing; 0 is 5 to 12 weeks
+	pages   []model.Page // its history, if it has a repository
+	history model.Day    // before each landing; 0 is 5 to 12 weeks
 }
 
 func simulated(name string, pages int, daily float64) ground {
@@ -49,7 +52,7 @@ func simulated(name string, pages int, daily float64) ground {
 
 // simulatedWith returns years of traffic, so that edits seldom share days.
 func simulatedWith(name string, o sim.Options) ground {
-	o.Seed, o.Start, o.Days = *labSeed, 18000, 2000+10**labEdits
+	o.Seed, o.Start, o.Days = *labSeed, 18000, 2000+10**editsFlag
 	return ground{name: name, site: sim.New(o)}
 }
 
@@ -116,22 +119,23 @@ func parseCount(t *testing.T, s string) int32 {
 	return int32(n)
 }
 
-// A placebo is an edit that changed nothing, with its own copy of the traffic.
-type placebo struct {
+// A labEdit is an edit that changed nothing, with its own copy of the traffic.
+type labEdit struct {
 	*sim.Site
 	rng     *rand.Rand
 	landing model.Day
 	edited  []int
-	taken   []int // by earlier edits
+	taken   []int        // by earlier edits
+	pages   []model.Page // the history before it, if there is a repository
 }
 
-// placebos makes n edits with 5 to 12 weeks of history, taking the ways of picking in turn.
-func (g ground) placebos(n int, picks ...pick) func(yield func(placebo) bool) {
-	return func(yield func(placebo) bool) {
+// placebos makes n edits, taking the ways of picking in turn.
+func (g ground) placebos(n int, picks ...pick) func(yield func(labEdit) bool) {
+	return func(yield func(labEdit) bool) {
 		rng := rand.New(rand.NewPCG(*labSeed, uint64(len(g.site.Pages))))
 		for i := range n {
-			p := placebo{rng: rng, landing: g.site.Start + Lookback + model.Day(rng.IntN(int(g.site.End()-g.site.Start)-Lookback-tail))}
-			history := cmp.Or(g.history, []model.Day{35, 56, Lookback, Lookback}[rng.IntN(4)])
+			p := labEdit{rng: rng, pages: g.pages, landing: g.site.Start + Lookback + model.Day(rng.IntN(int(g.site.End()-g.site.Start)-Lookback-tail))}
+			history := cmp.Or(g.history, []model.Day{35, 56, 84, 84}[rng.IntN(4)])
 			p.Site = g.site.Copy(p.landing-history, p.landing+tail, rng.Uint64())
 			if p.edited = p.choose(picks[i%len(picks)]); p.edited != nil && !yield(p) {
 				return
@@ -140,12 +144,24 @@ func (g ground) placebos(n int, picks ...pick) func(yield func(placebo) bool) {
 	}
 }
 
-func (p placebo) judge(settings Settings, window int) model.Judgement {
+func (p labEdit) judge(settings Settings, window int) model.Judgement {
+	if p.pages != nil {
+		r := &repo{Site: p.Site, pages: slices.Clone(p.pages), commits: 1 << 20}
+		for _, page := range p.edited { // the edit's event goes in its place among the page's own
+			events := r.pages[page].Events
+			at := sort.Search(len(events), func(i int) bool { return events[i].Change.Arrived.After(noon(p.landing)) })
+			r.pages[page].Events = slices.Clone(events[:at])
+			r.change(p.landing, page).by("placebo").Change.Edit = "placebo"
+			r.pages[page].Events = append(r.pages[page].Events, events[at:]...)
+		}
+		e := model.Edit{ID: "placebo", Skill: "placebo", Landed: noon(p.landing)}
+		return must(r.site(settings, p.End()+1).EditOver(context.Background(), e, window))
+	}
 	urls := make([]string, len(p.edited))
 	for i, page := range p.edited {
 		urls[i] = p.Pages[page]
 	}
-	return Measure(p.Traffic(), settings, p.End()+1, p.landing, urls, window)
+	return must(Measure(context.Background(), p.Traffic(), settings, p.End()+1, p.landing, urls, window))
 }
 
 // A pick is a way in which skills choose pages: the first few, in order of a
@@ -153,22 +169,22 @@ func (p placebo) judge(settings Settings, window int) model.Judgement {
 type pick struct {
 	name  string
 	count int
-	score func(p placebo, page int) float64
-	pool  func(p placebo, read []int) []int
+	score func(p labEdit, page int) float64
+	pool  func(p labEdit, read []int) []int
 }
 
 var (
 	random   = pick{"random", 6, nil, nil}
-	worst    = pick{"worst", 3, placebo.recentRate, twoThirds}
-	slipped  = pick{"slipped", 3, placebo.recentRise, twoThirds}
-	alwaysUp = pick{"always bad", 3, placebo.usualRate, twoThirds}
+	worst    = pick{"worst", 3, labEdit.recentRate, twoThirds}
+	slipped  = pick{"slipped", 3, labEdit.recentRise, twoThirds}
+	alwaysUp = pick{"always bad", 3, labEdit.usualRate, twoThirds}
 	busiest  = pick{"busiest", 6, nil, top(12)}
 	single   = pick{"single", 1, nil, top(15)}
 	section  = pick{"section", 6, nil, oneSection}
 	allPicks = []pick{random, worst, slipped, busiest, single, section}
 )
 
-func (p placebo) choose(k pick) []int {
+func (p labEdit) choose(k pick) []int {
 	read := slices.DeleteFunc(p.All(), func(page int) bool { return p.recent(page).Visits < 10 || slices.Contains(p.taken, page) })
 	if len(read) < min(k.count, 6)+8 {
 		return nil
@@ -183,24 +199,24 @@ func (p placebo) choose(k pick) []int {
 	return read[:min(k.count, len(read))]
 }
 
-func (p placebo) recent(page int) model.Tally { return p.Tally(page, p.landing-14, p.landing-1) }
-func (p placebo) recentRate(page int) float64 { return p.recent(page).Percent() }
-func (p placebo) usualRate(page int) float64  { return p.Tally(page, p.Start, p.landing-1).Percent() }
+func (p labEdit) recent(page int) model.Tally { return p.Tally(page, p.landing-14, p.landing-1) }
+func (p labEdit) recentRate(page int) float64 { return p.recent(page).Percent() }
+func (p labEdit) usualRate(page int) float64  { return p.Tally(page, p.Start, p.landing-1).Percent() }
 
-func (p placebo) recentRise(page int) float64 {
+func (p labEdit) recentRise(page int) float64 {
 	return p.recentRate(page) - p.Tally(page, p.landing-42, p.landing-15).Add(model.Tally{Visits: 2, Bounces: 1}).Percent()
 }
 
-func twoThirds(_ placebo, read []int) []int { return read[:len(read)*2/3] }
+func twoThirds(_ labEdit, read []int) []int { return read[:len(read)*2/3] }
 
-func top(n int) func(placebo, []int) []int {
-	return func(p placebo, read []int) []int {
+func top(n int) func(labEdit, []int) []int {
+	return func(p labEdit, read []int) []int {
 		busy := slices.SortedFunc(slices.Values(read), func(a, b int) int { return p.recent(b).Visits - p.recent(a).Visits })
 		return slices.DeleteFunc(read, func(page int) bool { return !slices.Contains(busy[:min(n, len(busy))], page) })
 	}
 }
 
-func oneSection(p placebo, read []int) []int {
+func oneSection(p labEdit, read []int) []int {
 	folder := path.Dir(p.Pages[read[0]])
 	return slices.DeleteFunc(read, func(page int) bool { return path.Dir(p.Pages[page]) != folder })
 }

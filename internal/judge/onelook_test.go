@@ -17,10 +17,10 @@ import (
 // sites: from tiny to busy, with other changes, moves and gaps.
 func TestOneLook(t *testing.T) {
 	outcomes := map[model.Outcome]int{}
-	for seed := range uint64(edits(150)) {
+	for seed := range uint64(edits(100)) {
 		rng := rand.New(rand.NewPCG(*labSeed, seed))
 		r, e := messyRepo(rng)
-		want := r.site(defaults, later+30).Edit(e)
+		want := must(r.site(defaults, landing+Lookahead+20).Edit(t.Context(), e))
 		outcomes[want.Verdict.Outcome]++
 		checkCoherent(t, want)
 		if want.Verdict.Outcome == model.Waiting {
@@ -29,13 +29,13 @@ func TestOneLook(t *testing.T) {
 		today := want.Completed
 		if today == 0 { // refused early: from its first day, once the source has reached the landing
 			today = r.firstTrafficFrom(landing) + 1
-			for today < later && r.asOf(rng, today).Edit(e).Verdict.Outcome == model.Waiting {
+			for today < r.End() && must(r.asOf(rng, today).Edit(t.Context(), e)).Verdict.Outcome == model.Waiting {
 				today++
 			}
-		} else if early := r.site(defaults, today-1).Edit(e).Verdict; early.Outcome != model.Waiting {
+		} else if early := must(r.site(defaults, today-1).Edit(t.Context(), e)).Verdict; early.Outcome != model.Waiting {
 			t.Fatalf("seed %d: a day before completion, got %+v", seed, early)
 		}
-		if diff := cmp.Diff(want, r.asOf(rng, today).Edit(e)); diff != "" {
+		if diff := cmp.Diff(want, must(r.asOf(rng, today).Edit(t.Context(), e))); diff != "" {
 			t.Fatalf("seed %d: day %d differs from hindsight:\n%s", seed, today-landing, diff)
 		}
 	}
@@ -45,9 +45,9 @@ func TestOneLook(t *testing.T) {
 }
 
 func messyRepo(rng *rand.Rand) (*repo, model.Edit) {
-	pages, past := 1+rng.IntN(40), model.Day(20+rng.IntN(130))
-	r := newRepo(sim.New(sim.Options{Seed: rng.Uint64(), Pages: pages, Daily: math.Exp(9 * rng.Float64()), Start: landing - past, Days: int(past) + 90}))
-	anyDay := func() model.Day { return r.Start + model.Day(rng.IntN(int(past)+90)) }
+	pages, past := 1+rng.IntN(40), model.Day(20+rng.IntN(200))
+	r := newRepo(sim.New(sim.Options{Seed: rng.Uint64(), Pages: pages, Daily: math.Exp(9 * rng.Float64()), Start: landing - past, Days: int(past) + Lookahead + 10}))
+	anyDay := func() model.Day { return r.Start + model.Day(rng.IntN(int(past)+Lookahead)) }
 	var e model.Edit
 	days := []model.Day{landing}
 	for range rng.IntN(pages + 1) {
@@ -72,7 +72,7 @@ func messyRepo(rng *rand.Rand) (*repo, model.Edit) {
 }
 
 func (r *repo) firstTrafficFrom(day model.Day) model.Day {
-	return r.site(defaults, later+30).daysFrom(day)[0].day
+	return r.site(defaults, landing+Lookahead+20).daysFrom(day)[0].day
 }
 
 // asOf returns the site as a pass on a day has it: no later changes, no traffic

@@ -16,13 +16,14 @@ type page struct {
 	counts []stats.Count
 	// atOldURLs is the part of counts that entered at a URL after the page had left it.
 	atOldURLs []stats.Count
+	steps     []stats.Step // its material changes
 }
 
 // An event is a change to a page, on the day that readers first met it.
 type event struct {
 	*model.PageEvent
 	day    model.Day
-	breaks bool   // the page's days before and after cannot be compared
+	breaks bool   // it is material, or publishes or removes the page
 	url    string // afterwards, with the site's prefix; empty if unpublished
 	wasURL string // likewise, before
 }

@@ -13,11 +13,11 @@ const plantedPoints = 7
 // A method's results on placebo edits, and on the same edits with an effect planted.
 type method struct {
 	name             string
-	run              func(placebo) finding
+	run              func(labEdit) finding
 	placebo, planted []finding // a planted effect's sign is turned so that right is positive
 }
 
-func ours(p placebo) finding {
+func ours(p labEdit) finding {
 	if v := p.judge(noFloors, 14).Verdict; v.Outcome.Measured() {
 		return finding{v.Effect, v.P}
 	}
@@ -46,7 +46,7 @@ func (m *method) found() (r rate) {
 }
 
 // plant moves the edited pages by plantedPoints, up half the time if they have room, and returns the move.
-func (p placebo) plant() float64 {
+func (p labEdit) plant() float64 {
 	move := -plantedPoints
 	if p.rng.IntN(2) == 0 && !slices.ContainsFunc(p.edited, func(page int) bool { return p.usualRate(page) >= 80 }) {
 		move = plantedPoints

@@ -23,8 +23,8 @@ func (r *refusal) sentence() string {
 	return strings.ToUpper(r.clause[:1]) + model.OneLine(r.clause[1:]) + "."
 }
 
-// chief speaks for the pages left out of an edit of so many, with the reason of the busiest.
-func chief(leftOut []editedPage, of int) *refusal {
+// mainReason speaks for the pages left out of an edit of so many, with the reason of the busiest.
+func mainReason(leftOut []editedPage, of int) *refusal {
 	p := slices.MaxFunc(leftOut, func(a, b editedPage) int { return a.before.Visits - b.before.Visits })
 	switch of {
 	case 1:

@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"cmp"
 	"slices"
 
 	"afterword/internal/english"
@@ -9,90 +8,70 @@ import (
 	"afterword/stats"
 )
 
-// What a skill's pooled verdict needs.
+// What a skill's verdict needs.
 const (
-	minPooled       = 5 // edits
 	minPooledVisits = 100
 	maxPooledMargin = 8 // points
 )
 
-// looks are the counts of edits at which a pooled verdict may be announced. They share stats.Alpha.
-var looks = []int{10, 20, 40, 80}
-
-// Score pools one skill's finished edits, of one site or many, those too thin
-// to judge alone among them. They must all be of one rate. It fills in only the
-// rate, the verdict and the counts of edits and visits.
-func Score(trials []model.Trial) model.Score {
-	return score(trials, finished(trials), stats.Alpha)
-}
-
-// Look returns the first of the fixed looks at a skill's edits that found an
-// effect, if one has. Later edits never alter an earlier look, so asking again
-// after every edit raises no more false alarms than asking once.
-func Look(trials []model.Trial) (model.Score, bool) {
-	pool := finished(trials)
-	for _, n := range looks {
-		if n > len(pool) {
-			break
-		}
-		if s := score(trials, pool[:n], stats.Alpha/float64(len(looks))); s.Outcome == model.Improved || s.Outcome == model.Worsened {
-			return s, true
-		}
-	}
-	return model.Score{}, false
-}
-
-// finished returns the trials that have an estimate, in the order in which their windows ended.
-func finished(trials []model.Trial) []*model.Trial {
-	var pool []*model.Trial
-	for i, t := range trials {
-		if t.Estimate != nil {
-			pool = append(pool, &trials[i])
-		}
-	}
-	end := func(t *model.Trial) int { return int(t.Estimate.Landing) + t.Estimate.WindowDays }
-	slices.SortFunc(pool, func(a, b *model.Trial) int { return cmp.Or(end(a)-end(b), cmp.Compare(a.Edit.ID, b.Edit.ID)) })
-	return pool
-}
-
-func score(trials []model.Trial, pool []*model.Trial, alpha float64) model.Score {
-	s := model.Score{Pooled: len(pool)}
-	for i := range trials {
-		s.Rate = trials[i].Edit.Rate
-		s.Edits.Add(trials[i].Edit.Outcome)
-	}
-	estimates := make([]stats.Trial, len(pool))
-	for i, t := range pool {
-		s.Visits += t.Edit.Visits
-		estimates[i] = stats.Trial{
-			Reading: stats.Reading{Effect: t.Estimate.Effect / points(1), Variance: t.Estimate.Variance / squarePoints(1), Shared: t.Estimate.Shared / squarePoints(1)},
-			Landing: int32(t.Estimate.Landing), Window: t.Estimate.WindowDays, Site: t.Edit.Site, Pages: t.Edit.Pages,
-		}
-	}
-	if r := conclusion(&s, estimates, alpha); r != nil {
-		s.Outcome, s.Reason, s.Explanation = model.CannotTell, r.reason, r.sentence()
-		if r.reason == model.WindowOpen {
-			s.Outcome = model.Waiting
-		}
+// Score gives one skill's verdict from its edits and its current estimate on each site, all of one rate.
+// It fills in only the verdict, and how many edits and visits it rests on. The mean of one edit is that edit's own effect.
+func Score(edits []model.Edit, estimates []model.SkillEstimate) model.Score {
+	s := pool(estimates, stats.Alpha)
+	waiting := slices.ContainsFunc(edits, func(e model.Edit) bool { return e.Outcome == model.Waiting })
+	only := slices.IndexFunc(edits, func(e model.Edit) bool { return s.Pooled == 1 && e.ID == estimates[0].Last })
+	switch {
+	case only >= 0 && edits[only].Outcome.Measured():
+		e := edits[only]
+		s.Outcome, s.Reason, s.Explanation = e.Outcome, "", ""
+		s.PooledEffect = &model.PooledEffect{Effect: e.Effect, Low: e.Low, High: e.High, P: e.P, Level: 100 - points(stats.Alpha)}
+	case only >= 0:
+		refuseScore(&s, refuse(model.TooFewEdits, "its only material edit could not be measured alone"))
+	case s.Pooled == 0 && waiting:
+		refuseScore(&s, refuse(model.WindowOpen, "no material edit has finished its window yet"))
+		s.Outcome = model.Waiting
 	}
 	return s
 }
 
-// conclusion fills in a score's verdict, or returns why there is none.
-func conclusion(s *model.Score, estimates []stats.Trial, alpha float64) *refusal {
-	switch {
-	case s.Pooled == 0 && s.Edits.Waiting > 0:
-		return refuse(model.WindowOpen, "no edit has finished with an estimate yet, and %d are needed", minPooled)
-	case s.Pooled < minPooled:
-		return refuse(model.TooFewEdits, "%s finished with an estimate, and %d are needed", english.Count(s.Pooled, "edit"), minPooled)
-	case s.Visits < minPooledVisits:
-		return refuse(model.TooFewVisits, "the %d edits' pages had %s in their windows, and %d are needed", s.Pooled, english.Count(s.Visits, "visit"), minPooledVisits)
+// Yardstick gives the verdict on other people's material changes, from their estimate on each site.
+func Yardstick(estimates []model.SkillEstimate) *model.Yardstick {
+	if len(estimates) == 0 {
+		return nil
 	}
-	e := stats.Pool(estimates)
-	if margin := points(e.Margin(alpha)); margin > maxPooledMargin {
-		return refuse(model.TooNoisy, "the mean of the %d edits is known only to %.1f points either way, and the limit is %d", s.Pooled, roundUp(margin), maxPooledMargin)
+	s := pool(estimates, stats.Alpha)
+	return &model.Yardstick{Outcome: s.Outcome, Edits: s.Pooled, PooledEffect: s.PooledEffect}
+}
+
+// Look gives the verdict of a fixed look, by its share of stats.Alpha. Later edits never alter an
+// earlier look, so asking again after every edit raises no more false alarms than asking once.
+func Look(e model.SkillEstimate) model.Score {
+	return pool([]model.SkillEstimate{e}, stats.Alpha/float64(len(looks)))
+}
+
+func pool(estimates []model.SkillEstimate, alpha float64) (s model.Score) {
+	means := make([]stats.Mean, len(estimates))
+	for i, e := range estimates {
+		s.Skill, s.Rate, s.Pooled, s.Visits = e.Skill, e.Rate, s.Pooled+e.Edits, s.Visits+e.Visits
+		means[i] = stats.Mean{Effect: e.Effect / points(1), Variance: e.Variance / points(points(1))}
 	}
-	s.PooledEffect = &model.PooledEffect{Effect: points(e.Effect), P: e.P(), Level: 100 - points(alpha)}
-	s.Outcome, s.Low, s.High = conclude(e, alpha, s.Rate)
-	return nil
+	if s.Pooled == 0 {
+		refuseScore(&s, refuse(model.TooFewEdits, "no material edit has finished its window with traffic on both sides"))
+		return s
+	}
+	e, edits := stats.Pool(means), english.Count(s.Pooled, "edit")
+	switch margin := points(e.Margin(alpha)); {
+	case s.Skill != "" && s.Visits < minPooledVisits:
+		refuseScore(&s, refuse(model.TooFewVisits, "the pages of its %s had %s in their windows, and %d are needed", edits, english.Count(s.Visits, "visit"), minPooledVisits))
+	case margin > maxPooledMargin:
+		refuseScore(&s, refuse(model.TooNoisy, "the mean of its %s is known only to %.1f points either way, and the limit is %d", edits, roundUp(margin), maxPooledMargin))
+	default:
+		s.PooledEffect = &model.PooledEffect{Effect: points(e.Effect), P: e.P(), Level: 100 - points(alpha)}
+		s.Outcome, s.Low, s.High = conclude(e, alpha, s.Rate)
+	}
+	return s
+}
+
+func refuseScore(s *model.Score, r *refusal) {
+	s.Outcome, s.Reason, s.Explanation, s.PooledEffect = model.CannotTell, r.reason, r.sentence(), nil
 }

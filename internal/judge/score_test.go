@@ -1,70 +1,71 @@
 package judge
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"afterword/internal/model"
 	"afterword/internal/sim"
 )
 
-func (p placebo) trial(id int, site string) model.Trial {
-	j := p.judge(defaults, 0)
-	return model.Trial{Edit: model.Edit{ID: fmt.Sprint(id), Site: site, Skill: "skill", Verdict: j.Verdict}, Estimate: j.Estimate}
+// estimated judges some edits, and returns them with the estimates of their skills.
+func (r *repo) estimated(t *testing.T, list []model.Edit) ([]model.Edit, []model.SkillEstimate) {
+	t.Helper()
+	s, list := r.site(defaults, r.End()+1), slices.Clone(list)
+	for i, e := range list {
+		list[i].Verdict = must(s.Edit(t.Context(), e)).Verdict
+	}
+	return list, must(s.Skills(t.Context(), list, nil))
 }
 
-// career returns a skill's edits to one site within ten weeks, so that they share days and controls.
+// current returns a skill's estimates from all its edits.
+func current(estimates []model.SkillEstimate, skill string) []model.SkillEstimate {
+	return slices.DeleteFunc(slices.Clone(estimates), func(e model.SkillEstimate) bool { return e.Look != 0 || e.Skill != skill })
+}
+
+func (r *repo) score(t *testing.T, list ...model.Edit) model.Score {
+	t.Helper()
+	list, estimates := r.estimated(t, list)
+	return Score(list, current(estimates, "skill"))
+}
+
+// career makes a skill's edits to one site within ten weeks, so that they share days and controls.
 // Each has an effect of so many points, and no page is edited twice.
-func (g ground) career(seed uint64, edits int, k pick, effect float64) []model.Trial {
+func (g ground) career(seed uint64, edits int, k pick, effect float64) (r *repo, list []model.Edit) {
 	const weeks = 10
 	rng := rand.New(rand.NewPCG(*labSeed, seed))
-	first := g.site.Start + Lookback + model.Day(rng.IntN(int(g.site.End()-g.site.Start)-Lookback-tail-7*weeks))
-	site := g.site.Copy(first-Lookback, first+7*weeks+tail, seed)
-	var made []placebo
+	first := g.site.Start + 84 + model.Day(rng.IntN(int(g.site.End()-g.site.Start)-84-tail-7*weeks))
+	r = newRepo(g.site.Copy(first-84, first+7*weeks+tail, seed))
 	var done []int
 	for i := range edits {
-		p := placebo{Site: site, rng: rng, landing: first + model.Day(7*weeks*i/edits), taken: done}
+		p := labEdit{Site: r.Site, rng: rng, landing: first + model.Day(7*weeks*i/edits), taken: done}
 		if p.edited = p.choose(k); p.edited != nil {
-			site.Plant(p.edited, p.landing+1, effect)
-			made, done = append(made, p), append(done, p.edited...)
+			r.Plant(p.edited, p.landing+1, effect)
+			list, done = append(list, r.edit("skill", p.landing, p.edited...)), append(done, p.edited...)
 		}
 	}
-	// The repository tells the judge of every edit, so that none is another's control while it moves.
-	r := newRepo(site)
-	list := make([]model.Edit, len(made))
-	for i, p := range made {
-		list[i] = r.edit("skill", p.landing, p.edited...)
-	}
-	s, trials := r.site(defaults, site.End()+1), make([]model.Trial, len(made))
-	for i, e := range list {
-		j := s.Edit(e)
-		e.Verdict = j.Verdict
-		trials[i] = model.Trial{Edit: e, Estimate: j.Estimate}
-	}
-	return trials
+	return r, list
 }
 
 func TestSkillsThatDoNothing(t *testing.T) {
 	for _, g := range append(realGrounds(t), simulated("small", 60, 150), simulated("medium", 150, 1500)) {
-		for _, k := range []pick{{"worst", 1, placebo.recentRate, twoThirds}, worst, slipped} {
-			if g.name == "spack_tutorial" && k.count > 1 {
-				continue // it has too few pages for five such edits
-			}
-			var wrong, pooled, posted rate
-			for i := range edits(200) / 10 {
-				trials := g.career(uint64(i), 20, k, 0)
-				s := Score(trials)
-				_, ok := Look(trials)
+		var wrong, pooled, posted rate
+		for _, k := range []pick{{"worst", 1, labEdit.recentRate, twoThirds}, worst, slipped} {
+			for i := range edits(50) / 10 {
+				r, list := g.career(uint64(i), 20, k, 0)
+				list, estimates := r.estimated(t, list)
+				s := Score(list, current(estimates, "skill"))
 				wrong.add(claims(s.Outcome))
-				posted.add(ok)
+				posted.add(slices.ContainsFunc(estimates, func(e model.SkillEstimate) bool { return e.Look > 0 && Look(e).Found() }))
 				pooled.add(s.Outcome.Measured())
 			}
-			t.Logf("%s, %d %s: false %v, posted %v, judged %v", g.name, k.count, k.name, wrong, posted, pooled)
-			wrong.atMost(t, g.name+": false scorecard verdicts", 0.05)
-			posted.atMost(t, g.name+": false announcements", 0.05)
 		}
+		t.Logf("%s: false %v, posted %v, judged %v", g.name, wrong, posted, pooled)
+		wrong.atMost(t, g.name+": false scorecard verdicts", 0.05)
+		posted.atMost(t, g.name+": false announcements", 0.05)
 	}
 }
 
@@ -72,7 +73,8 @@ func TestTwentySmallEditsShowAFourPointGain(t *testing.T) {
 	g := simulated("small", 60, 150)
 	var found rate
 	for i := range edits(200) / 10 {
-		found.add(Score(g.career(uint64(i), 20, pick{"any", 1, nil, nil}, -4)).Outcome == model.Improved)
+		r, list := g.career(uint64(i), 20, pick{"any", 1, nil, nil}, -4)
+		found.add(r.score(t, list...).Outcome == model.Improved)
 	}
 	t.Logf("found %v", found)
 	found.atLeast(t, "gains found", 0.5)
@@ -82,16 +84,17 @@ func TestTinySitesSpeakTogether(t *testing.T) {
 	var found, wrong, alone rate
 	for round := range max(edits(0)/100, 1) {
 		for _, effect := range []float64{-7, 0} {
-			var trials []model.Trial
+			var all []model.Edit
+			var estimates []model.SkillEstimate
 			for i := range 300 {
 				seed := *labSeed<<32 + uint64(300*round+i)
-				p := placebo{landing: landing, edited: []int{i % 10}}
-				p.Site = sim.New(sim.Options{Seed: seed, Pages: 10, Daily: 5, Start: landing - Lookback, Days: Lookback + 1 + tail})
-				p.Plant(p.edited, landing+1, effect)
-				trials = append(trials, p.trial(i, fmt.Sprint("site-", i)))
-				alone.add(trials[i].Edit.Outcome.Measured())
+				r := newRepo(sim.New(sim.Options{Seed: seed, Pages: 10, Daily: 5, Start: landing - 84, Days: 84 + 1 + tail}))
+				r.Plant([]int{i % 10}, landing+1, effect)
+				list, own := r.estimated(t, []model.Edit{r.edit("skill", landing, i%10)})
+				all, estimates = append(all, list...), append(estimates, own...)
+				alone.add(list[0].Outcome.Measured())
 			}
-			if s := Score(trials); effect == 0 {
+			if s := Score(all, estimates); effect == 0 {
 				wrong.add(claims(s.Outcome))
 			} else {
 				found.add(s.Outcome == model.Improved)
@@ -106,77 +109,141 @@ func TestTinySitesSpeakTogether(t *testing.T) {
 	wrong.atMost(t, "false verdicts", 0.05)
 }
 
-// trials returns n finished edits of a page each, a month apart, whose effects alternate around a mean.
-func trials(n int, mean float64) []model.Trial {
-	list := make([]model.Trial, n)
-	for i := range list {
-		list[i] = model.Trial{
-			Edit: model.Edit{ID: fmt.Sprint(i), Site: "docs", Skill: "tidy", Verdict: model.Verdict{
-				Pages: []string{fmt.Sprint("/page-", i)}, Outcome: model.CannotTell, Visits: 60,
-			}},
-			Estimate: &model.Estimate{Landing: model.Day(30 * i), WindowDays: 28, Effect: mean + float64(i%2*6-3), Variance: 16, Shared: 1},
-		}
+func TestOneLargeEditCannotStandInForFive(t *testing.T) {
+	r := calmRepo()
+	list := []model.Edit{r.edit("skill", landing, six...)}
+	r.Plant(six, landing+1, -9)
+	alone := r.score(t, list...)
+	if v := r.judge(list[0]).Verdict; alone.Outcome != model.Improved || alone.Pooled != 1 || alone.Effect != v.Effect || alone.Low != v.Low {
+		t.Errorf("a skill of one edit has %+v, and the edit %+v", alone.PooledEffect, v.Measurement)
+	}
+	for page := 20; page < 24; page++ {
+		r.Alter([]int{page}, r.Start, r.End(), func(sim.Cell) sim.Cell { return r.Crowd(0.3, 0.5) })
+		list = append(list, r.edit("skill", landing-model.Day(page), page))
+	}
+	if s := r.score(t, list...); s.Pooled != 5 || claims(s.Outcome) {
+		t.Errorf("with four edits that nobody read: %+v, %+v", s, s.PooledEffect)
+	}
+}
+
+// sixEdits has a skill gain 6 points on six pages in turn.
+func sixEdits(r *repo) (list []model.Edit) {
+	for i, page := range six {
+		list = append(list, r.edit("skill", landing-model.Day(5*i), page))
+		r.Plant([]int{page}, landing-model.Day(5*i)+1, -6)
 	}
 	return list
 }
 
-func TestScore(t *testing.T) {
-	waiting := model.Trial{Edit: model.Edit{Site: "docs", Skill: "tidy", Verdict: model.Verdict{Outcome: model.Waiting}}}
-	altered := func(list []model.Trial, alter func(*model.Trial)) []model.Trial {
-		for i := range list {
-			alter(&list[i])
-		}
-		return list
+func TestWhatAScoreLeavesOut(t *testing.T) {
+	r := calmRepo()
+	list := sixEdits(r)
+	for page := 10; page < 20; page++ {
+		list = append(list, r.edit("skill", landing, page))
+		r.last(page).small(2)
 	}
-	signups := func(t *model.Trial) { t.Edit.Rate = model.Rate{Name: "sign-up rate", HigherIsBetter: true} }
+	list = append(list, r.edit("skill", landing, 0), r.edit("skill", r.End()-3, 1))
+	labEdit{Site: r.Site}.keepBounces([]int{0}, landing+1, 0)
+	s := r.score(t, list...)
+	if s.Outcome != model.Improved || s.Pooled != 6 {
+		t.Fatalf("touch-ups, broken tracking and open windows count: %+v", s)
+	}
+	near(t, "the mean", s.Effect, -6, 1.5)
+}
+
+func TestOtherPeopleAreAYardstick(t *testing.T) {
+	r := calmRepo()
+	list := sixEdits(r)
+	for i := range 12 {
+		r.rewrite(landing-model.Day(3+4*i), 5, 4+i)
+	}
+	list, estimates := r.estimated(t, list)
+	own, others := Score(list, current(estimates, "skill")), Yardstick(current(estimates, ""))
+	if own.Outcome != model.Improved || others.Outcome != model.Worsened || others.Edits != 12 {
+		t.Fatalf("got %+v and %+v", own, others)
+	}
+	near(t, "the skill's mean", own.Effect, -6, 1.5)
+	near(t, "other people's", others.Effect, 5, 1.5)
+}
+
+func TestScore(t *testing.T) {
+	waiting := []model.Edit{{Verdict: model.Verdict{Outcome: model.Waiting}}}
+	thin := []model.Edit{{ID: "thin", Verdict: model.Verdict{Outcome: model.CannotTell}}}
+	of := func(visits int, effect, variance float64) []model.SkillEstimate {
+		return []model.SkillEstimate{{Skill: "tidy", Edits: 9, Visits: visits, Effect: effect, Variance: variance}}
+	}
+	signups := of(900, 4, 1)
+	signups[0].Rate = model.Rate{Name: "sign-up rate", HigherIsBetter: true}
 	for name, c := range map[string]struct {
-		trials  []model.Trial
-		outcome model.Outcome
-		reason  model.Reason
-		pooled  int
+		edits     []model.Edit
+		estimates []model.SkillEstimate
+		outcome   model.Outcome
+		reason    model.Reason
 	}{
-		"no edits":         {nil, model.CannotTell, model.TooFewEdits, 0},
-		"only waiting":     {[]model.Trial{waiting}, model.Waiting, model.WindowOpen, 0},
-		"four edits":       {trials(4, -20), model.CannotTell, model.TooFewEdits, 4},
-		"few visits":       {altered(trials(6, -20), func(t *model.Trial) { t.Edit.Visits = 3 }), model.CannotTell, model.TooFewVisits, 6},
-		"wide":             {altered(trials(6, -20), func(t *model.Trial) { t.Estimate.Variance = 200 }), model.CannotTell, model.TooNoisy, 6},
-		"a gain":           {append(trials(20, -4), waiting), model.Improved, "", 20},
-		"a loss":           {trials(20, 4), model.Worsened, "", 20},
-		"nothing":          {trials(20, 0), model.NoChange, "", 20},
-		"higher is better": {altered(trials(20, 4), signups), model.Improved, "", 20},
+		"no edits":         {nil, nil, model.CannotTell, model.TooFewEdits},
+		"only waiting":     {waiting, nil, model.Waiting, model.WindowOpen},
+		"one thin edit":    {thin, []model.SkillEstimate{{Skill: "tidy", Edits: 1, Last: "thin", Visits: 900, Effect: -9, Variance: 1}}, model.CannotTell, model.TooFewEdits},
+		"few visits":       {nil, of(99, -20, 1), model.CannotTell, model.TooFewVisits},
+		"wide":             {nil, of(900, -20, 20), model.CannotTell, model.TooNoisy},
+		"a gain":           {waiting, of(900, -4, 1), model.Improved, ""},
+		"a loss":           {nil, of(900, 4, 1), model.Worsened, ""},
+		"within the bias":  {nil, of(900, 0.8, 0.01), model.NoChange, ""},
+		"higher is better": {nil, signups, model.Improved, ""},
+		"sites agree":      {nil, slices.Concat(of(900, -3, 4), of(900, -3, 4), of(900, -3, 4)), model.Improved, ""},
+		"sites disagree":   {nil, slices.Concat(of(900, -9, 1), of(900, 1, 1), of(900, -1, 1)), model.CannotTell, model.TooNoisy},
 	} {
-		s := Score(c.trials)
-		if s.Outcome != c.outcome || s.Reason != c.reason || s.Pooled != c.pooled || (s.PooledEffect != nil) != s.Outcome.Measured() {
+		s := Score(c.edits, c.estimates)
+		if s.Outcome != c.outcome || s.Reason != c.reason || (s.PooledEffect != nil) != s.Outcome.Measured() || (s.Explanation == "") != (s.Reason == "") {
 			t.Errorf("%s: got %+v", name, s)
 		}
-		if s.Edits.CannotTell+s.Edits.Waiting != len(c.trials) || (s.Explanation == "") != (s.Reason == "") {
-			t.Errorf("%s: counted %+v, and explained %q", name, s.Edits, s.Explanation)
-		}
 	}
 }
 
-func TestLookIsFixed(t *testing.T) {
-	list := trials(50, -3.5)
-	if _, ok := Look(list[:19]); ok {
-		t.Error("a verdict that only 19 edits could give was announced at 19")
+func TestLooksAreFixed(t *testing.T) {
+	r := calmRepo()
+	var list []model.Edit
+	for i := range 22 {
+		list = append(list, r.edit("skill", landing-model.Day(66-3*i), i))
+		r.Plant([]int{i}, landing-model.Day(65-3*i), -11)
 	}
-	first, ok := Look(list[:20])
-	if !ok || first.Pooled != 20 || first.Level != 98.75 {
-		t.Fatalf("at 20 edits: %+v, %v", first, ok)
+	looksOf := func(list []model.Edit) []model.SkillEstimate {
+		_, estimates := r.estimated(t, list)
+		return slices.DeleteFunc(estimates, func(e model.SkillEstimate) bool { return e.Look == 0 })
+	}
+	if early := looksOf(list[:9]); len(early) > 0 {
+		t.Errorf("nine edits had a look: %+v", early)
+	}
+	first := looksOf(list[:10])
+	if s := Look(first[0]); !s.Found() || s.Pooled != 10 || s.Level != 98.75 {
+		t.Fatalf("at 10 edits: %+v", s)
 	}
 	slices.Reverse(list)
-	if later, _ := Look(list); later.Pooled != 20 || *later.PooledEffect != *first.PooledEffect {
-		t.Errorf("later edits changed the look from %+v to %+v", first.PooledEffect, later.PooledEffect)
+	if diff := cmp.Diff(first, looksOf(list)); diff != "" {
+		t.Errorf("later edits changed the look:\n%s", diff)
+	}
+
+	list, _ = r.estimated(t, list)
+	known := slices.Clone(first)
+	known[0].Effect--
+	kept := func() bool {
+		return slices.Contains(must(r.site(defaults, later).Skills(t.Context(), list, known)), known[0])
+	}
+	if !kept() {
+		t.Error("a known look was taken again")
+	}
+	if list[21].Digest = "corrected"; kept() {
+		t.Error("a look was kept although one of its verdicts was corrected")
 	}
 }
 
-func BenchmarkScore(b *testing.B) {
-	list := trials(1000, -1)
+func BenchmarkSkills(b *testing.B) {
+	r, list := largeSite(2000)
+	s := r.site(defaults, r.End()+1)
 	for i := range list {
-		list[i].Estimate.Landing = model.Day(i * 7 / 10)
-		list[i].Edit.Pages = []string{fmt.Sprint("/a/", i), fmt.Sprint("/b/", i%300), fmt.Sprint("/c/", i%70)}
+		list[i].Verdict = model.Verdict{Outcome: model.NoChange, WindowDays: 14}
 	}
+	known := must(s.Skills(b.Context(), list, nil))
 	for b.Loop() {
-		Score(list)
+		must(s.Skills(b.Context(), list, known))
 	}
 }

@@ -1,6 +1,6 @@
 // Package judge turns an edit, its site's changes and its traffic into a verdict.
 //
-// It decides which pages and days are clean, picks the window, asks stats for
+// It decides which pages and changes count, picks the window, asks stats for
 // the effect, and words the refusal where there is none to give. It stores
 // nothing. A verdict depends only on traffic and changes up to its window's
 // last day, so it is the same whenever it is asked for.
@@ -8,6 +8,7 @@ package judge
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"time"
@@ -17,17 +18,20 @@ import (
 )
 
 // Method is the version of the method, which every verdict records.
-const Method = 1
+const Method = 2
 
 // A verdict reads traffic and changes from Lookback days before the landing to
 // Lookahead days after it.
 const (
 	Lookback  = stats.History
-	Lookahead = 56
+	Lookahead = 112
 )
 
 // windows are tried in turn, until one is precise enough.
-var windows = []int{14, 28, 42, Lookahead}
+var windows = []int{14, 28, 42, patience, Lookahead}
+
+// patience is the longest window that an edit waits for without good reason to think that it will be enough.
+const patience = 56
 
 // CheckWindow reports whether a window of fixed length can be judged.
 func CheckWindow(days int) error {
@@ -87,14 +91,19 @@ func New(pages []model.Page, traffic model.Traffic, settings Settings, today mod
 	}
 	s.trace(pages)
 	s.matched = assignCounts(s.pages, counts)
+	for _, p := range s.pages {
+		p.steps = stepsOf(p.materialEvents())
+	}
 	return s
 }
 
 // Edit judges the changes that belong to an edit.
-func (s *Site) Edit(e model.Edit) model.Judgement { return s.EditOver(e, 0) }
+func (s *Site) Edit(ctx context.Context, e model.Edit) (model.Judgement, error) {
+	return s.EditOver(ctx, e, 0)
+}
 
 // EditOver is Edit over a window that passes CheckWindow, or 0 for the usual rule.
-func (s *Site) EditOver(e model.Edit, window int) model.Judgement {
+func (s *Site) EditOver(ctx context.Context, e model.Edit, window int) (model.Judgement, error) {
 	t := s.newTrial(model.DayOf(e.Landed, s.settings.Zone), window)
 	t.skill = e.Skill
 	t.owns = func(ev *event) bool { return ev.Change.Edit == e.ID }
@@ -104,21 +113,21 @@ func (s *Site) EditOver(e model.Edit, window int) model.Judgement {
 			t.touched = append(t.touched, p)
 		}
 	}
-	return t.judge()
+	return t.judge(ctx)
 }
 
 // Commit judges all that a first-parent commit changed. The time that it landed
 // includes the deploy delay. The window is 0 for the usual rule, or passes CheckWindow.
-func (s *Site) Commit(hash string, landed time.Time, window int) model.Judgement {
+func (s *Site) Commit(ctx context.Context, hash string, landed time.Time, window int) (model.Judgement, error) {
 	t := s.newTrial(model.DayOf(landed, s.settings.Zone), window)
 	t.owns = func(ev *event) bool { return ev.Commit == hash }
 	t.touched = s.byCommit[hash]
-	return t.judge()
+	return t.judge(ctx)
 }
 
 // Measure judges a change to some pages with no repository: all others count as untouched.
 // The pages are URLs or paths as the traffic has them, and the window is as for Commit.
-func Measure(traffic model.Traffic, settings Settings, today, landed model.Day, pages []string, window int) model.Judgement {
+func Measure(ctx context.Context, traffic model.Traffic, settings Settings, today, landed model.Day, pages []string, window int) (model.Judgement, error) {
 	s := New(nil, traffic, settings, today)
 	t := s.newTrial(landed, window)
 	urls := make([]string, len(pages))
@@ -133,7 +142,7 @@ func Measure(traffic model.Traffic, settings Settings, today, landed model.Day, 
 		}
 		t.touched = append(t.touched, p)
 	}
-	return t.judge()
+	return t.judge(ctx)
 }
 
 // daysFrom returns the days with traffic from a day on.

@@ -13,8 +13,8 @@ func (s *Site) daysIn(from, through model.Day) []dayTotal {
 	return days[:len(days)-len(s.daysFrom(through+1))]
 }
 
-// telling is how many visits must have been due for a silence to be more than chance.
-const telling = 20
+// dueVisits is how many visits must have been due for a silence to be more than chance.
+const dueVisits = 20
 
 // covered counts the days in from..through that the source reported on. A silence is
 // real on a quiet site, but one in which many visits were due is missing data.
@@ -22,7 +22,7 @@ func (s *Site) covered(from, through model.Day, daily float64) int {
 	days := s.daysIn(from, through)
 	covered, previous := len(days), from-1
 	for _, d := range append(slices.Clip(days), dayTotal{day: through + 1}) {
-		if silence := int(d.day-previous) - 1; float64(silence)*daily < telling {
+		if silence := int(d.day-previous) - 1; float64(silence)*daily < dueVisits {
 			covered += silence
 		}
 		previous = d.day

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"context"
 	"slices"
 
 	"afterword/internal/english"
@@ -25,12 +26,6 @@ type trial struct {
 	share    float64 // of the published pages' recent visits, that the controls have
 }
 
-// An editedPage is a touched page, with the reason if it is left out.
-type editedPage struct {
-	span
-	leftOut *refusal
-}
-
 func (s *Site) newTrial(landing model.Day, window int) *trial {
 	t := &trial{Site: s, landing: landing, horizon: s.today, windows: windows, owns: func(*event) bool { return false }}
 	if window != 0 {
@@ -48,28 +43,32 @@ func (s *Site) newTrial(landing model.Day, window int) *trial {
 	return t
 }
 
-func (t *trial) judge() model.Judgement {
+func (t *trial) judge(ctx context.Context) (model.Judgement, error) {
 	t.admit()
-	return t.decide()
+	return t.decide(ctx)
 }
 
 // decide takes the shortest complete window that is precise enough.
-func (t *trial) decide() model.Judgement {
-	if r := t.hopeless(); r != nil {
-		return t.unseen(model.CannotTell, r)
+func (t *trial) decide(ctx context.Context) (model.Judgement, error) {
+	if r := t.incurable(); r != nil {
+		return t.unseen(model.CannotTell, r), nil
 	}
 	for i := 0; ; i++ {
 		days := t.windows[i]
 		completed, ok := t.completion(days)
 		if !ok {
-			return t.wait(days, completed)
+			return t.wait(days, completed), nil
 		}
 		if i == 0 {
 			t.findControls()
 		}
-		w := window{trial: t, days: days, end: t.landing + model.Day(days), final: i == len(t.windows)-1}
-		if w.look() {
-			return w.judgement(completed)
+		w := window{trial: t, days: days, end: t.landing + model.Day(days)}
+		stands, err := w.look(ctx)
+		if err != nil {
+			return model.Judgement{}, err
+		}
+		if stands {
+			return w.judgement(completed), nil
 		}
 	}
 }
@@ -77,28 +76,31 @@ func (t *trial) decide() model.Judgement {
 // baselineKnown reports whether the source has got as far as the landing.
 func (t *trial) baselineKnown() bool { return len(t.daysFrom(t.landing)) > 0 }
 
-func (t *trial) shortHistory() bool { return t.baselineKnown() && t.history < minBefore }
+func (t *trial) shortHistory() bool { return t.baselineKnown() && t.history < minHistory }
 
-// hopeless returns the refusal, if there is one, that no wait can cure.
-func (t *trial) hopeless() *refusal {
+// incurable returns the refusal, if there is one, that no wait can cure.
+func (t *trial) incurable() *refusal {
 	switch {
 	case len(t.edited) == 0:
 		return refuse(model.NoPages, "the edit changed no published page")
 	case t.shortHistory():
 		return refuse(model.NoBaseline, "the traffic covers %s before the edit, and %d are needed; load older traffic if the source has it",
-			english.Count(t.history, "day"), minBefore)
+			english.Count(t.history, "day"), minHistory)
 	case !slices.ContainsFunc(t.edited, func(p editedPage) bool { return p.leftOut == nil }):
-		return chief(t.edited, len(t.edited))
+		return mainReason(t.edited, len(t.edited))
 	}
 	return nil
+}
+
+// due returns the first day on which a window after a landing can be complete.
+func (s *Site) due(landing model.Day, days int) model.Day {
+	return landing + model.Day(days+1+max(s.settings.Settle, 1))
 }
 
 // completion returns the first day on which a window was complete or, if it is
 // not yet, the first on which it could be.
 func (t *trial) completion(days int) (day model.Day, complete bool) {
-	after := t.landing + model.Day(days) + 1
-	day = after + model.Day(max(t.settings.Settle, 1))
-	beyond := t.daysFrom(after)
+	day, beyond := t.due(t.landing, days), t.daysFrom(t.landing+model.Day(days)+1)
 	if len(beyond) == 0 {
 		return day, false
 	}
@@ -134,9 +136,6 @@ func (t *trial) unseen(outcome model.Outcome, r *refusal) model.Judgement {
 
 // points converts a fraction to percentage points.
 func points(fraction float64) float64 { return 100 * fraction }
-
-// squarePoints converts a fraction's variance likewise.
-func squarePoints(variance float64) float64 { return points(points(variance)) }
 
 // conclude returns an estimate's verdict and range, in points.
 func conclude(e stats.Estimate, alpha float64, rate model.Rate) (outcome model.Outcome, low, high float64) {

@@ -24,7 +24,7 @@ func (w words) edit(n model.News, f finding) Message {
 }
 
 // advisable reports whether a next step can rest on the verdict.
-func advisable(e model.Edit) bool { return !e.LostVisits() && !e.Reverted }
+func advisable(e model.Edit) bool { return !e.LostVisits() && !e.Reverted && !e.Possible() }
 
 // deed says who changed what, and when.
 func (w words) deed(e model.Edit, at time.Time) Message {

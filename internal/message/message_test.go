@@ -28,7 +28,8 @@ func variations() []newstest.Example {
 		}
 	}
 	return []newstest.Example{
-		{Name: "too small to see", News: newstest.Win(newstest.Moved(model.NoChange, -2.4, 0.2, 6.6))},
+		{Name: "a possible win", News: newstest.Win(func(e *model.Edit) { e.Confidence = 0.62 })},
+		{Name: "inconclusive", News: newstest.Win(newstest.Moved(model.NoChange, -2.4, 0.2, 6.6))},
 		{Name: "nothing moved", News: newstest.Win(newstest.Moved(model.NoChange, 0.2, -0.1, 2))},
 		{Name: "only the site moved", News: newstest.Win(newstest.Moved(model.Improved, 0.3, 5.4, 3))},
 		{Name: "both rose", News: newstest.Win(newstest.Moved(model.Worsened, 9, 1, 3))},

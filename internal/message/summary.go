@@ -17,6 +17,8 @@ func Summary(news []model.News) Message {
 	for _, n := range news {
 		switch f, ok := findingOf(n); {
 		case !ok:
+		case f.chance > 0:
+			others = append(others, w.summaryLine(n, f))
 		case f.outcome == model.Worsened:
 			worse = append(worse, w.summaryLine(n, f))
 		case f.outcome == model.Improved:

@@ -8,11 +8,12 @@ import (
 
 // A finding is what an edit's verdict and a skill's have in common.
 type finding struct {
-	outcome     model.Outcome
-	gain        gain
-	informative bool
-	level       float64 // the range's confidence, in percent
-	visits      int
+	outcome      model.Outcome
+	gain         gain
+	inconclusive bool
+	chance       float64 // that a win or a regression is real, in percent; 0 unless it is only possible
+	level        float64 // the range's confidence, in percent
+	visits       int
 }
 
 // findingOf reports false unless the news is of a successful measurement.
@@ -21,13 +22,17 @@ func findingOf(n model.News) (finding, bool) {
 		if !e.Outcome.Measured() || e.Measurement == nil {
 			return finding{}, false
 		}
-		return finding{e.Outcome, roundGain(e.Effect, e.Low, e.High, e.Rate), e.Informative(), 95, e.Visits}, true
+		f := finding{e.Outcome, roundGain(e.Effect, e.Low, e.High, e.Rate), e.Inconclusive(), 0, 95, e.Visits}
+		if e.Possible() {
+			f.chance = max(math.Floor(100*e.Confidence), 1)
+		}
+		return f, true
 	}
 	s := n.Score
 	if s == nil || !s.Outcome.Measured() || s.PooledEffect == nil {
 		return finding{}, false
 	}
-	return finding{s.Outcome, roundGain(s.Effect, s.Low, s.High, s.Rate), s.Informative(), s.Level, s.Visits}, true
+	return finding{s.Outcome, roundGain(s.Effect, s.Low, s.High, s.Rate), s.Inconclusive(), 0, s.Level, s.Visits}, true
 }
 
 // score tells of a skill's edits taken together.
@@ -51,18 +56,22 @@ func (w words) verdict(f finding) Message {
 	a := args{"level": w.number(round(f.level, 2)), "visits": w.count("verdict.visits", float64(f.visits))}
 	if f.outcome == model.NoChange {
 		a["best"], a["worst"] = w.gain(g.high), w.gain(g.low)
-		if f.informative {
+		if !f.inconclusive {
 			a["headline"] = strong(w.say("headline.no_change", nil))
 			return w.say("verdict.no_change", a)
 		}
-		a["headline"] = strong(w.say("headline.too_small", nil))
-		return w.say("verdict.too_small", a)
+		a["headline"] = strong(w.say("headline.inconclusive", nil))
+		return w.say("verdict.inconclusive", a)
 	}
 	least, most := g.low, g.high
 	if f.outcome == model.Worsened {
 		least, most = -g.high, -g.low
 	}
 	a["headline"], a["least"], a["most"] = strong(w.gain(g.effect)), w.number(least), w.number(most)
+	if f.chance > 0 {
+		a["headline"], a["gain"], a["chance"] = strong(w.say("headline.possible_"+string(f.outcome), nil)), w.gain(g.effect), w.number(f.chance)
+		return w.say("verdict.possible", a)
+	}
 	return w.say("verdict.changed", a)
 }
 

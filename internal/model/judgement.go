@@ -4,8 +4,7 @@ package model
 type Judgement struct {
 	Verdict   Verdict
 	Evidence  Evidence
-	Estimate  *Estimate // for the scorecard; a thin edit has one although it is refused
-	Completed Day       // the first day on which the verdict's window was complete; 0 if it has none
+	Completed Day // the first day on which the verdict's window was complete; 0 if it has none
 }
 
 // Evidence is the raw counts behind a verdict, as an analytics dashboard shows them.
@@ -19,7 +18,7 @@ type Evidence struct {
 	Weeks       []Week // ascending
 }
 
-// PageEvidence is one edited page over its clean days, From to Through less the landing day.
+// PageEvidence is one edited page over the days that count, From to Through less the landing day.
 type PageEvidence struct {
 	Page    string
 	From    Day
@@ -54,13 +53,3 @@ func (t Tally) Add(u Tally) Tally { return Tally{t.Visits + u.Visits, t.Bounces 
 
 // Percent returns the share of visits that bounced, or 0 where there are none.
 func (t Tally) Percent() float64 { return 100 * float64(t.Bounces) / float64(max(t.Visits, 1)) }
-
-// An Estimate is an edit's effect as the scorecard pools it, in percentage points.
-// It is never shown on its own.
-type Estimate struct {
-	Landing    Day
-	WindowDays int
-	Effect     float64
-	Variance   float64
-	Shared     float64 // the part of Variance that comes from the controls
-}

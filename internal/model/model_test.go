@@ -63,6 +63,15 @@ func TestOneLineDisarmsControls(t *testing.T) {
 	}
 }
 
+func TestOnlyAConfidentWinIsInformative(t *testing.T) {
+	for confidence, want := range map[float64]bool{0.79: false, 0.8: true, 0: true} { // method 1 gave none
+		v := model.Verdict{Outcome: model.Improved, Measurement: &model.Measurement{Low: -9, High: -1, Confidence: confidence}}
+		if v.Informative() != want || v.Possible() == want {
+			t.Errorf("a confidence of %g: got %v", confidence, !want)
+		}
+	}
+}
+
 func TestOnlyANarrowNoChangeIsInformative(t *testing.T) {
 	for _, c := range []struct {
 		outcome   model.Outcome

@@ -1,11 +1,5 @@
 package model
 
-// A Trial is an edit as the scorecard sees it.
-type Trial struct {
-	Edit     Edit
-	Estimate *Estimate // nil if the edit waits, or was refused for more than being thin
-}
-
 // A Score is one skill's line of the scorecard.
 type Score struct {
 	Skill       string
@@ -21,15 +15,39 @@ type Score struct {
 	Pooled      int
 	Visits      int // in the windows of the pooled edits
 	*PooledEffect
+	Others *Yardstick // nil if other people changed nothing, and in a follow-up
 
 	Edits     OutcomeCounts
 	Proposals ProposalCounts
 }
 
-// Informative reports whether the pooled verdict told us something, by the same rule as an edit's.
-func (s Score) Informative() bool {
-	return s.PooledEffect != nil && Verdict{Outcome: s.Outcome, Measurement: &Measurement{Low: s.Low, High: s.High}}.Informative()
+// Found reports whether the skill was found better or worse.
+func (s Score) Found() bool { return s.Outcome == Improved || s.Outcome == Worsened }
+
+// Inconclusive reports whether the skill's range holds both nothing and an effect worth having.
+func (s Score) Inconclusive() bool { return s.Outcome == NoChange && s.holdsAnEffect() }
+
+// A Yardstick is what other people's material changes did, on the sites where a skill has worked.
+type Yardstick struct {
+	Outcome Outcome
+	Edits   int // their changes of one day count as one
+	*PooledEffect
 }
+
+// WidestYardstick returns the one of the scores' yardsticks that rests on most edits, if they have any.
+func WidestYardstick(scores []Score) (widest *Yardstick) {
+	for _, s := range scores {
+		if s.Others != nil && (widest == nil || s.Others.Edits > widest.Edits) {
+			widest = s.Others
+		}
+	}
+	return widest
+}
+
+func (p *PooledEffect) holdsAnEffect() bool { return p != nil && holdsAnEffect(p.Low, p.High) }
+
+// Inconclusive is as for a Score.
+func (y Yardstick) Inconclusive() bool { return y.Outcome == NoChange && y.holdsAnEffect() }
 
 // A PooledEffect is a skill's average effect and its range, in percentage points.
 type PooledEffect struct {
@@ -47,11 +65,16 @@ type OutcomeCounts struct {
 	NoChange   int
 	CannotTell int
 	Waiting    int
+
+	Inconclusive int // those of NoChange that are
 }
 
 // Add counts one more edit.
-func (c *OutcomeCounts) Add(o Outcome) {
-	switch o {
+func (c *OutcomeCounts) Add(v Verdict) {
+	if v.Inconclusive() {
+		c.Inconclusive++
+	}
+	switch v.Outcome {
 	case Improved:
 		c.Improved++
 	case Worsened:

@@ -17,6 +17,17 @@ const (
 // Measured reports whether the measurement succeeded, which makes it final.
 func (o Outcome) Measured() bool { return o == Improved || o == Worsened || o == NoChange }
 
+// Label returns the word that people read for an outcome, which may be inconclusive or only possible.
+func (o Outcome) Label(inconclusive, possible bool) string {
+	switch {
+	case inconclusive:
+		return "inconclusive"
+	case possible:
+		return "possibly " + string(o)
+	}
+	return string(o)
+}
+
 // A Reason says why an edit, or one of its pages, has no measurement.
 type Reason string
 
@@ -67,7 +78,8 @@ type Verdict struct {
 	// MeasuredCommits are those of the edit's commits that touched a measured page. Nil means all.
 	MeasuredCommits []string
 	Rate            Rate
-	Method          int // the version of the method that judged it
+	Method          int    // the version of the method that judged it
+	Digest          string // of the counts that it rests on, if it has a window
 }
 
 // A Measurement is in percentage points, negative where the rate fell.
@@ -80,6 +92,9 @@ type Measurement struct {
 	High         float64
 	P            float64
 	VisitsChange float64 // the edited pages' traffic against the controls', in percent
+	// Confidence is the chance, 0 to 1, that the edit truly moved its pages that way. It is 0 on
+	// a NoChange, and on a verdict of method 1.
+	Confidence float64
 }
 
 // A LeftOut is an edited page that the measurement could not use.
@@ -94,14 +109,23 @@ const (
 	negligible = 5
 	// heavyLoss is the fall in visits, in percent, that outweighs a better rate.
 	heavyLoss = 25
+	// sure is the Confidence from which a win or a regression is announced.
+	sure = 0.8
 )
+
+// Possible reports whether a win or a regression is too likely to be chance to be announced alone.
+func (v Verdict) Possible() bool {
+	return v.Measurement != nil && 0 < v.Confidence && v.Confidence < sure
+}
+
+// Inconclusive reports whether the range holds both nothing and an effect worth having.
+func (v Verdict) Inconclusive() bool { return v.Outcome == NoChange && holdsAnEffect(v.Low, v.High) }
+
+func holdsAnEffect(low, high float64) bool { return low < -negligible || negligible < high }
 
 // Informative reports whether the verdict told us something, and so is worth a follow-up.
 func (v Verdict) Informative() bool {
-	if v.Outcome == NoChange {
-		return -negligible <= v.Low && v.High <= negligible
-	}
-	return v.Outcome.Measured()
+	return v.Outcome.Measured() && !v.Possible() && !v.Inconclusive()
 }
 
 // CountedPages returns the pages that the verdict rests on: all but those left out.

@@ -69,8 +69,9 @@ func (s Sender) outgoing(ctx context.Context) (ready []model.FollowUp, held int,
 	if err != nil {
 		return nil, 0, err
 	}
+	scored := true
 	if slices.ContainsFunc(pending, func(f model.FollowUp) bool { return f.News.Score != nil }) {
-		if err := s.reviseScores(ctx, s.Session.Queries, pending, edits); err != nil {
+		if scored, err = s.reviseScores(ctx, s.Session.Queries, pending, edits); err != nil {
 			return nil, 0, err
 		}
 		if pending, err = s.Session.Pending(ctx, s.Site.Name); err != nil {
@@ -83,7 +84,7 @@ func (s Sender) outgoing(ctx context.Context) (ready []model.FollowUp, held int,
 			doubted[e.ID], doubted[model.SkillSubject(e.Skill)] = true, true
 		}
 	}
-	ready = slices.DeleteFunc(pending, func(f model.FollowUp) bool { return doubted[f.Subject] })
+	ready = slices.DeleteFunc(pending, func(f model.FollowUp) bool { return doubted[f.Subject] || f.News.Score != nil && !scored })
 	return ready, len(pending) - len(ready), nil
 }
 

@@ -191,12 +191,12 @@ func (s Service) addFresh(ctx context.Context, d *Detail, m match, window int) (
 	d.Edit = m.subject(loaded.State, *d)
 	var j model.Judgement
 	if d.ID != "" {
-		j = loaded.Judge().EditOver(d.Edit, window)
+		j, err = loaded.Judge().EditOver(ctx, d.Edit, window)
 	} else {
-		j = loaded.Judge().Commit(m.commit.Hash, d.Landed, window)
+		j, err = loaded.Judge().Commit(ctx, m.commit.Hash, d.Landed, window)
 	}
 	d.Verdict, d.Evidence = j.Verdict, j.Evidence
-	return nil
+	return err
 }
 
 // subject returns what a detail is about: its edit or, if it has none, the commit.

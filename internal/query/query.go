@@ -62,7 +62,7 @@ func (s Service) Sites(ctx context.Context, names []string) ([]Site, error) {
 
 // Scorecard scores each skill over the named sites together or, given nil, over all.
 func (s Service) Scorecard(ctx context.Context, names []string) ([]model.Score, error) {
-	sites, err := s.Sites(ctx, names)
+	sites, err := s.Scored(ctx, names)
 	return Scores(sites...), err
 }
 
@@ -109,6 +109,31 @@ func (s Service) load(ctx context.Context, row store.Site) (loaded Site, err err
 	return loaded, nil
 }
 
+// Scored is Sites with each one's estimates, for the scorecard.
+func (s Service) Scored(ctx context.Context, names []string) ([]Site, error) {
+	sites, err := s.Sites(ctx, names)
+	for i := 0; i < len(sites) && err == nil; i++ {
+		sites[i].Estimates, err = s.estimates(ctx, sites[i].Name, sites[i].Edits)
+	}
+	return sites, err
+}
+
+// estimates returns the stored estimates of a site's skills. It fits them itself only if they are not
+// of these edits: before the first pass after an upgrade, or when an earlier time stands in for the clock.
+func (s Service) estimates(ctx context.Context, name string, edits []store.Edit) ([]model.SkillEstimate, error) {
+	stored, err := s.DB.Estimates(ctx, name)
+	if err != nil || stored.Basis == scorecard.Basis(edits) {
+		return stored.Skills, err
+	}
+	loaded, err := s.Stored(ctx, name, site.AllDays)
+	if err != nil {
+		return nil, err
+	}
+	loaded.Edits = edits
+	fresh, err := loaded.Estimate(ctx, loaded.Judge(), stored)
+	return fresh.Skills, err
+}
+
 // visible returns the edits as the last pass left them or, if a time stands in for the clock, as they stood then.
 func (s Service) visible(edits []store.Edit, row store.Site) []store.Edit {
 	zone := row.Zone
@@ -122,7 +147,6 @@ func (s Service) visible(edits []store.Edit, row store.Site) []store.Edit {
 	edits = slices.DeleteFunc(edits, func(e store.Edit) bool { return e.Landed.After(now) })
 	for i, e := range edits {
 		if e.Completed > model.DayOf(now, zone) {
-			edits[i].Estimate = nil
 			edits[i].Verdict = model.Verdict{Pages: e.Pages, Outcome: model.Waiting, Reason: model.WindowOpen, Rate: e.Rate,
 				Explanation: fmt.Sprintf("Its window was not complete until %s.", e.Completed)}
 		}

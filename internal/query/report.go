@@ -8,7 +8,7 @@ import (
 
 // Report gathers what the HTML report shows of the named sites or, given nil, of all.
 func (s Service) Report(ctx context.Context, names []string) ([]report.Site, error) {
-	sites, err := s.Sites(ctx, names)
+	sites, err := s.Scored(ctx, names)
 	if err != nil {
 		return nil, err
 	}

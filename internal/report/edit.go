@@ -78,7 +78,7 @@ func newEditRow(entry Entry, language string, now time.Time) editRow {
 	if measured {
 		row.Range = newSpan(e.Effect, e.Low, e.High, e.Rate)
 	}
-	row.Badge = newBadge(e.Outcome, measured && e.Informative())
+	row.Badge = newBadge(e.Outcome, e.Inconclusive(), e.Possible())
 	row.Chart = newChart(entry.Evidence.Weeks, row.Day, e.Verdict, measured)
 	if row.Counts = newCounts(entry.Evidence, e.Verdict, measured); row.Counts == nil {
 		out := leftOut(e.Verdict)

@@ -68,8 +68,23 @@ func TestDoubtsShowWithoutOpeningTheEdit(t *testing.T) {
 	wantAll(t, write(t, only(e)), "6 pages · lost visits · reverted · audit skill")
 }
 
+func TestAPossibleWinSaysSo(t *testing.T) {
+	e := entry(2, model.Improved, -4, 3.5)
+	e.Edit.Confidence = 0.559
+	wantAll(t, write(t, only(e)), `"badge">possibly improved<`, "55% likely to be real")
+}
+
+func TestOtherPeopleHaveARow(t *testing.T) {
+	s := sample(0)
+	s.Scores[0].Others = &model.Yardstick{Outcome: model.Worsened, Edits: 12, PooledEffect: &model.PooledEffect{Effect: 3, Low: 1, High: 5}}
+	s.Scores = s.Scores[:1]
+	page := write(t, s)
+	wantAll(t, page, "Other people&#39;s changes", "12 days", "-3.0 points on average")
+	wantNone(t, page, "This skill makes pages worse.")
+}
+
 func TestWideNoChangeIsNotCalledNoChange(t *testing.T) {
-	wantAll(t, write(t, only(entry(2, model.NoChange, -2, 7))), `"badge">too small to see<`, "between 5 points worse and 9 points better")
+	wantAll(t, write(t, only(entry(2, model.NoChange, -2, 7))), `"badge">inconclusive<`, "from 5 points worse to 9 points better", "<b>1</b> inconclusive")
 	wantAll(t, write(t, only(entry(2, model.NoChange, -1, 3))), `"badge">no change<`)
 }
 

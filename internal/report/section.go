@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"afterword/internal/english"
 	"afterword/internal/message"
 	"afterword/internal/model"
 )
@@ -35,10 +36,10 @@ type scoreRow struct {
 	Tallies []tally
 }
 
-// A badge is an outcome as people read it. The outcome picks its colour and its sign.
+// A badge is an outcome as people read it. The class picks its colour and its sign.
 type badge struct {
-	Outcome model.Outcome
-	Label   string
+	Class string
+	Label string
 }
 
 // A tally is how many edits have one outcome.
@@ -54,6 +55,10 @@ func newSection(s Site, index int, now time.Time) section {
 		row := newScoreRow(score)
 		sec.Scores, scoreRanges = append(sec.Scores, row), append(scoreRanges, row.Range)
 	}
+	if others := model.WidestYardstick(s.Scores); others != nil {
+		row := newYardstickRow(*others, s.Scores[len(s.Scores)-1].Rate)
+		sec.Scores, scoreRanges = append(sec.Scores, row), append(scoreRanges, row.Range)
+	}
 	var counts model.OutcomeCounts
 	open := 0
 	for _, entry := range newestFirst(s.Edits) {
@@ -63,7 +68,7 @@ func newSection(s Site, index int, now time.Time) section {
 			open++
 		}
 		sec.Edits, editRanges = append(sec.Edits, row), append(editRanges, row.Range)
-		counts.Add(entry.Edit.Outcome)
+		counts.Add(entry.Edit.Verdict)
 	}
 	sec.ScoreAxis, sec.EditAxis, sec.Tallies = fit(scoreRanges), fit(editRanges), tallies(counts)
 	return sec
@@ -77,7 +82,7 @@ func newScoreRow(s model.Score) scoreRow {
 	row := scoreRow{
 		Score:   s,
 		Name:    cmp.Or(s.DisplayName, s.Skill),
-		Badge:   newBadge(s.Outcome, s.Informative()),
+		Badge:   newBadge(s.Outcome, s.Inconclusive(), false),
 		Finding: message.Finding(model.News{Score: &s}),
 		Tallies: tallies(s.Edits),
 	}
@@ -87,21 +92,31 @@ func newScoreRow(s model.Score) scoreRow {
 	return row
 }
 
-func newBadge(o model.Outcome, informative bool) badge {
-	if o == model.NoChange && !informative {
-		return badge{o, "too small to see"}
+// newYardstickRow shows other people's changes as if they were a skill's.
+func newYardstickRow(y model.Yardstick, rate model.Rate) scoreRow {
+	row := scoreRow{Name: "Other people's changes", Badge: newBadge(y.Outcome, y.Inconclusive(), false), Finding: "too few to tell"}
+	row.Description = "The material changes of " + english.Count(y.Edits, "day") + " that no skill made, for comparison."
+	if y.PooledEffect != nil {
+		gain, least, most := rate.Gain(y.Effect, y.Low, y.High)
+		row.Finding = fmt.Sprintf("%+.1f points on average, where more is better (95%% range %+.1f to %+.1f)", gain, least, most)
+		row.Range = newSpan(y.Effect, y.Low, y.High, rate)
 	}
-	return badge{o, strings.ReplaceAll(string(o), "_", " ")}
+	return row
+}
+
+func newBadge(o model.Outcome, inconclusive, possible bool) badge {
+	return badge{o.Label(inconclusive, false), strings.ReplaceAll(o.Label(inconclusive, possible), "_", " ")}
 }
 
 // tallies leaves out the outcomes that no edit has.
 func tallies(c model.OutcomeCounts) []tally {
 	return slices.DeleteFunc([]tally{
-		{newBadge(model.Improved, true), c.Improved},
-		{newBadge(model.Worsened, true), c.Worsened},
-		{newBadge(model.NoChange, true), c.NoChange},
-		{newBadge(model.CannotTell, true), c.CannotTell},
-		{newBadge(model.Waiting, true), c.Waiting},
+		{newBadge(model.Improved, false, false), c.Improved},
+		{newBadge(model.Worsened, false, false), c.Worsened},
+		{newBadge(model.NoChange, false, false), c.NoChange - c.Inconclusive},
+		{newBadge(model.NoChange, true, false), c.Inconclusive},
+		{newBadge(model.CannotTell, false, false), c.CannotTell},
+		{newBadge(model.Waiting, false, false), c.Waiting},
 	}, func(t tally) bool { return t.N == 0 })
 }
 

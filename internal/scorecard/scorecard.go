@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 
 	"afterword/internal/judge"
 	"afterword/internal/model"
@@ -27,7 +28,10 @@ type line struct {
 	key
 	about     model.Skill
 	language  string
-	trials    []model.Trial
+	edits     []store.Edit
+	estimates []model.SkillEstimate // from all its edits, on each site
+	looks     []model.SkillEstimate
+	others    []model.SkillEstimate // of other people's changes, on those sites
 	proposals model.ProposalCounts
 }
 
@@ -36,8 +40,20 @@ type Site struct {
 	Name      string
 	Language  string
 	Catalog   model.Catalog
-	Edits     []store.Edit     // oldest first
+	Edits     []store.Edit // oldest first
+	Estimates []model.SkillEstimate
 	Proposals []model.Proposal // with their State set
+}
+
+// Basis names the verdicts that a site's estimates are made from. Estimates with another basis are out of date.
+func Basis(edits []store.Edit) string {
+	parts := []string{strconv.Itoa(judge.Method)}
+	for _, e := range edits {
+		if judge.Counts(e.Edit) {
+			parts = append(parts, e.Basis())
+		}
+	}
+	return model.NewID(parts...)
 }
 
 // Add puts a site's edits and proposals on the card. Edits with no skill stay off it.
@@ -48,7 +64,22 @@ func (c *Card) Add(site Site) {
 		rate = e.Rate
 		if e.Skill != "" {
 			l := c.line(site, key{e.Skill, rate})
-			l.trials = append(l.trials, e.Trial())
+			l.edits = append(l.edits, e)
+		}
+	}
+	for _, e := range site.Estimates {
+		l := c.lines[key{e.Skill, e.Rate}]
+		switch {
+		case l == nil:
+		case e.Look > 0:
+			l.looks = append(l.looks, e)
+		default:
+			l.estimates = append(l.estimates, e)
+			for _, other := range site.Estimates {
+				if other.Skill == "" && other.Rate == e.Rate && other.Series == e.Series {
+					l.others = append(l.others, other)
+				}
+			}
 		}
 	}
 	for _, p := range site.Proposals {
@@ -60,20 +91,35 @@ func (c *Card) Add(site Site) {
 func (c *Card) Scores() []model.Score {
 	scores := []model.Score{}
 	for _, l := range c.sorted() {
-		scores = append(scores, c.describe(l, judge.Score(l.trials)))
+		edits := make([]model.Edit, len(l.edits))
+		for i, e := range l.edits {
+			edits[i] = e.Edit
+		}
+		score := judge.Score(edits, l.estimates)
+		score.Others = judge.Yardstick(l.others)
+		scores = append(scores, c.describe(l, score))
 	}
 	return scores
 }
 
-// Findings returns the skills that one of the fixed looks found better or worse.
-func (c *Card) Findings() []model.Score {
-	var scores []model.Score
+// A Finding is a fixed look that found a skill better or worse.
+type Finding struct {
+	model.Score
+	Last store.Edit // the edit that completed the look
+}
+
+// Findings returns each skill's first finding, if it has one.
+func (c *Card) Findings() (findings []Finding) {
 	for _, l := range c.sorted() {
-		if score, found := judge.Look(l.trials); found {
-			scores = append(scores, c.describe(l, score))
+		for _, look := range l.looks {
+			last := slices.IndexFunc(l.edits, func(e store.Edit) bool { return e.ID == look.Last })
+			if score := judge.Look(look); score.Found() && last >= 0 {
+				findings = append(findings, Finding{c.describe(l, score), l.edits[last]})
+				break
+			}
 		}
 	}
-	return scores
+	return findings
 }
 
 func (c *Card) line(site Site, k key) *line {
@@ -94,6 +140,9 @@ func (c *Card) sorted() []*line {
 
 func (c *Card) describe(l *line, s model.Score) model.Score {
 	s.Skill, s.Rate, s.Proposals = l.skill, l.rate, l.proposals
+	for _, e := range l.edits {
+		s.Edits.Add(e.Verdict)
+	}
 	s.DisplayName, s.Description, s.Audit = l.about.DisplayName, l.about.Describe(l.language), l.about.Audit()
 	if len(c.sites) == 1 {
 		s.Site = c.sites[0]

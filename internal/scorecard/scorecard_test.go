@@ -11,12 +11,14 @@ import (
 
 // site returns a site on which the skill "titles" made ten edits, each of one effect.
 func site(name string, rate model.Rate, effect float64) scorecard.Site {
-	s := scorecard.Site{Name: name}
+	s := scorecard.Site{Name: name, Estimates: []model.SkillEstimate{
+		{Rate: rate, Edits: 7, Effect: 1, Variance: 0.5},
+		{Skill: "titles", Rate: rate, Edits: 10, Visits: 500, Effect: effect, Variance: 1},
+	}}
 	for i := range 10 {
 		s.Edits = append(s.Edits, store.Edit{
 			Edit: model.Edit{ID: fmt.Sprint(name, i), Site: name, Skill: "titles",
 				Verdict: model.Verdict{Outcome: model.CannotTell, Visits: 50, Rate: rate}},
-			Estimate: &model.Estimate{Landing: model.Day(20 * i), WindowDays: 14, Effect: effect, Variance: 9},
 		})
 	}
 	return s
@@ -33,9 +35,9 @@ func TestSitesArePooledButRatesAreNot(t *testing.T) {
 
 	var got string
 	for _, s := range card.Scores() {
-		got += fmt.Sprintf("%s %q %q %d %s; ", s.Skill, s.Site, s.Rate.Name, s.Pooled, s.Outcome)
+		got += fmt.Sprintf("%s %q %q %d %s beside %d; ", s.Skill, s.Site, s.Rate.Name, s.Pooled, s.Outcome, s.Others.Edits)
 	}
-	if want := `titles "" "" 20 improved; titles "" "sign-up rate" 10 worsened; `; got != want {
+	if want := `titles "" "" 20 improved beside 14; titles "" "sign-up rate" 10 worsened beside 7; `; got != want {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
 }

@@ -69,7 +69,7 @@ func (c Checker) Check(ctx context.Context, settings config.Site) []Finding {
 	}
 	err = u.CollectTraffic(ctx)
 	if l.passed("traffic", cmp.Or(err, u.Outage)) && l.traffic(u) && readable && l.passed("edits", u.FindEdits(ctx)) {
-		l.staleness(u.Site)
+		l.staleness(ctx, u.Site)
 		l.mapping(u.Site)
 	}
 	c.destinations(ctx, &l, settings)
@@ -113,9 +113,10 @@ func (l *checklist) traffic(u *site.Update) bool {
 	return true
 }
 
-func (l *checklist) staleness(s *site.Site) {
-	s.JudgeOverdue()
-	if staleness := s.Staleness(s.Edits); staleness != "" {
+func (l *checklist) staleness(ctx context.Context, s *site.Site) {
+	if err := s.JudgeOverdue(ctx); err != nil {
+		l.add(false, "traffic", "%v", err)
+	} else if staleness := s.Staleness(s.Edits); staleness != "" {
 		l.add(false, "traffic", "%s", staleness)
 	}
 }

@@ -18,7 +18,7 @@ const (
 
 // Accept gives an edit a fresh verdict, and the day on which to judge it next.
 func (s *Site) Accept(e *store.Edit, j model.Judgement) {
-	e.Verdict, e.Estimate, e.Completed, e.Series = j.Verdict, j.Estimate, j.Completed, s.Progress.Traffic.Series
+	e.Verdict, e.Completed, e.Series = j.Verdict, j.Completed, s.Progress.Traffic.Series
 	e.Due = s.nextDue(e.Edit)
 	switch {
 	case s.awaitsFetch(e.Verdict):

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"context"
 	"fmt"
 
 	"afterword/internal/english"
@@ -48,14 +49,19 @@ func (st State) Staleness(edits []store.Edit) string {
 }
 
 // JudgeOverdue gives fresh verdicts, in memory, to the edits that Staleness needs and that no pass has judged as they stand.
-func (s *Site) JudgeOverdue() {
+func (s *Site) JudgeOverdue(ctx context.Context) error {
 	if !s.MayBeStale() {
-		return
+		return nil
 	}
 	arranged := s.Judge()
 	for i, e := range s.Edits {
 		if e.IsDue(s.Today()) && s.overdue(e) && s.Day(e.Landed)+judge.Lookahead >= s.lastJudgeable() {
-			s.Accept(&s.Edits[i], arranged.Edit(e.Edit))
+			j, err := arranged.Edit(ctx, e.Edit)
+			if err != nil {
+				return err
+			}
+			s.Accept(&s.Edits[i], j)
 		}
 	}
+	return nil
 }

@@ -11,7 +11,6 @@ import (
 // An Edit is an edit's row: the edit, and what passes keep about it besides the evidence.
 type Edit struct {
 	model.Edit
-	Estimate  *model.Estimate
 	Completed model.Day // see model.Judgement
 	Series    string    // the traffic that its verdict rests on
 
@@ -22,17 +21,14 @@ type Edit struct {
 	Withdrawn   bool // its changes have left the branch, or belong to another edit
 }
 
-const selectEdits = `SELECT body, estimate, completed, series, COALESCE(due, 0), history_ends, withdrawn FROM edits WHERE site = $1`
+const selectEdits = `SELECT body, completed, series, COALESCE(due, 0), history_ends, withdrawn FROM edits WHERE site = $1`
 
 func (e *Edit) fields() []any {
-	return []any{scan[editRecord](&e.Edit), scan[estimateRecord](&e.Estimate), &e.Completed, &e.Series, &e.Due, &e.HistoryEnds, &e.Withdrawn}
+	return []any{scan[editRecord](&e.Edit), &e.Completed, &e.Series, &e.Due, &e.HistoryEnds, &e.Withdrawn}
 }
 
 // IsDue reports whether the edit should be judged on a day.
 func (e Edit) IsDue(today model.Day) bool { return e.Due != 0 && e.Due <= today }
-
-// Trial returns the edit as the scorecard sees it.
-func (e Edit) Trial() model.Trial { return model.Trial{Edit: e.Edit, Estimate: e.Estimate} }
 
 // CompareEdits gives the order in which edits are read: oldest first, and then by ID.
 func CompareEdits(a, b Edit) int { return cmp.Or(a.Landed.Compare(b.Landed), cmp.Compare(a.ID, b.ID)) }
@@ -60,14 +56,13 @@ func (q Queries) AnyDue(ctx context.Context, site string, today model.Day) (bool
 // SaveEdits adds or replaces edits.
 func (q Queries) SaveEdits(ctx context.Context, edits []Edit) error {
 	return execEach(ctx, q, `
-		INSERT INTO edits (site, id, landed, due, completed, body, estimate, series, history_ends, withdrawn)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+		INSERT INTO edits (site, id, landed, due, completed, body, series, history_ends, withdrawn)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
 		ON CONFLICT (site, id) DO UPDATE
-		SET landed = $3, due = $4, completed = $5, body = $6, estimate = $7, series = $8, history_ends = $9, withdrawn = $10`, edits,
+		SET landed = $3, due = $4, completed = $5, body = $6, series = $7, history_ends = $8, withdrawn = $9`, edits,
 		func(_ int, e Edit) []any {
 			due := sql.NullInt32{Int32: int32(e.Due), Valid: e.Due != 0}
-			return []any{e.Site, e.ID, e.Landed.Unix(), due, int(e.Completed), asJSON{newEditRecord(e.Edit)}, asJSON{newEstimateRecord(e.Estimate)},
-				e.Series, int(e.HistoryEnds), e.Withdrawn}
+			return []any{e.Site, e.ID, e.Landed.Unix(), due, int(e.Completed), asJSON{newEditRecord(e.Edit)}, e.Series, int(e.HistoryEnds), e.Withdrawn}
 		})
 }
 

@@ -59,13 +59,14 @@ type verdictRecord struct {
 	MeasuredCommits []string         `json:"measured_commits,omitempty"`
 	Rate            rateRecord       `json:"rate,omitzero"`
 	Method          int              `json:"method,omitempty"`
+	Digest          string           `json:"digest,omitempty"`
 }
 
 func newVerdictRecord(v model.Verdict) verdictRecord {
 	r := verdictRecord{
 		Pages: v.Pages, Outcome: v.Outcome, Reason: v.Reason, Explanation: v.Explanation, NextLook: v.NextLook,
 		WindowDays: v.WindowDays, Visits: v.Visits, VisitsBefore: v.VisitsBefore,
-		ChangeKind: v.ChangeKind, NextPages: v.NextPages, MeasuredCommits: v.MeasuredCommits, Rate: rateRecord(v.Rate), Method: v.Method,
+		ChangeKind: v.ChangeKind, NextPages: v.NextPages, MeasuredCommits: v.MeasuredCommits, Rate: rateRecord(v.Rate), Method: v.Method, Digest: v.Digest,
 		LeftOut: convert(v.LeftOut, func(l model.LeftOut) leftOutRecord { return leftOutRecord(l) }),
 	}
 	if v.Measurement != nil {
@@ -78,7 +79,7 @@ func (r verdictRecord) verdict() model.Verdict {
 	v := model.Verdict{
 		Pages: r.Pages, Outcome: r.Outcome, Reason: r.Reason, Explanation: r.Explanation, NextLook: r.NextLook,
 		WindowDays: r.WindowDays, Visits: r.Visits, VisitsBefore: r.VisitsBefore,
-		ChangeKind: r.ChangeKind, NextPages: r.NextPages, MeasuredCommits: r.MeasuredCommits, Rate: model.Rate(r.Rate), Method: r.Method,
+		ChangeKind: r.ChangeKind, NextPages: r.NextPages, MeasuredCommits: r.MeasuredCommits, Rate: model.Rate(r.Rate), Method: r.Method, Digest: r.Digest,
 		LeftOut: convert(r.LeftOut, func(l leftOutRecord) model.LeftOut { return model.LeftOut(l) }),
 	}
 	if r.Outcome.Measured() {
@@ -95,6 +96,7 @@ type measurementRecord struct {
 	High         float64 `json:"high,omitempty"`
 	P            float64 `json:"p,omitempty"`
 	VisitsChange float64 `json:"visits_change,omitempty"`
+	Confidence   float64 `json:"confidence,omitempty"`
 }
 
 type leftOutRecord struct {

@@ -70,31 +70,3 @@ type tallyRecord struct {
 	Visits  int `json:"visits"`
 	Bounces int `json:"bounces"`
 }
-
-// An estimateRecord is blank for an edit that has no estimate.
-type estimateRecord struct {
-	header
-	estimateFields
-}
-
-type estimateFields struct {
-	Landing    model.Day `json:"landing,omitzero"`
-	WindowDays int       `json:"window_days,omitempty"`
-	Effect     float64   `json:"effect,omitempty"`
-	Variance   float64   `json:"variance,omitempty"`
-	Shared     float64   `json:"shared,omitempty"`
-}
-
-func newEstimateRecord(e *model.Estimate) estimateRecord {
-	if e == nil {
-		return estimateRecord{header: current}
-	}
-	return estimateRecord{current, estimateFields(*e)}
-}
-
-func (r estimateRecord) value() *model.Estimate {
-	if r.estimateFields == (estimateFields{}) {
-		return nil
-	}
-	return new(model.Estimate(r.estimateFields))
-}

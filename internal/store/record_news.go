@@ -92,6 +92,8 @@ type outcomeCountsRecord struct {
 	NoChange   int `json:"no_change"`
 	CannotTell int `json:"cannot_tell"`
 	Waiting    int `json:"waiting"`
+
+	Inconclusive int `json:"inconclusive,omitempty"`
 }
 
 type proposalCountsRecord struct {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"afterword/internal/model"
 )
@@ -55,7 +56,8 @@ func roundTrip[R record[T], T any](t *testing.T, store func(T) R) {
 	if err := scan[R](&got).Scan(text); err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(want, got); diff != "" {
+	// A follow-up has no yardstick.
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(model.Score{}, "Others")); diff != "" {
 		t.Errorf("a %T does not come back whole:\n%s", want, diff)
 	}
 }
@@ -64,7 +66,7 @@ func TestRecordsKeepEveryField(t *testing.T) {
 	roundTrip(t, newCommitRecord)
 	roundTrip(t, newEditRecord)
 	roundTrip(t, newEvidenceRecord)
-	roundTrip(t, newEstimateRecord)
+	roundTrip(t, newEstimatesRecord)
 	roundTrip(t, newNewsRecord)
 }
 

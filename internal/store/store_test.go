@@ -63,7 +63,7 @@ func fill(t *testing.T, db *store.DB, site string) (commits []model.Commit, traf
 	traffic = model.Traffic{Pages: []string{"/", "/%_'"}, Days: []model.TrafficDay{
 		{Day: 7, Counts: []model.Count{{Page: 0, Visits: 1 << 30, Bounces: 0}, {Page: 1, Visits: 200, Bounces: 200}}}}}
 	edit = store.Edit{Edit: model.Edit{ID: "e1", Site: site, Landed: at, Verdict: model.Verdict{
-		Outcome: model.Improved, Measurement: &model.Measurement{Effect: -1.0 / 3}}}, Estimate: &model.Estimate{Variance: 0.1}, Due: 9}
+		Outcome: model.Improved, Measurement: &model.Measurement{Effect: -1.0 / 3}}}, Due: 9}
 	_, _, err := db.AddProposal(ctx, model.Proposal{ID: "p1", Site: site, Recorded: at, Patch: "\xff\x00"})
 	must(t, err)
 	must(t, db.SaveCommits(ctx, site, store.HistoryUpdate{Commits: commits}))

@@ -3,6 +3,7 @@ package terminal
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strings"
 
 	"afterword/internal/english"
@@ -50,13 +51,16 @@ func (s Screen) Measured(j model.Judgement) {
 }
 
 func (s Screen) headline(title string, v model.Verdict) {
-	outcome, detail := outcomeCell(v.Outcome), "("+string(v.Reason)+")"
+	outcome, detail := outcomeCell(v.Outcome, v.Inconclusive(), v.Possible()), "("+string(v.Reason)+")"
 	if v.Measurement != nil {
 		detail = fmt.Sprintf("%+.1f points (95%% range %+.1f to %+.1f)", v.Effect, v.Low, v.High)
 	}
 	fmt.Fprintf(s.out, "%s: %s %s\n", s.paint(bold, model.OneLine(title)), s.paint(outcome.style, outcome.text), detail)
 	if v.Explanation != "" {
 		s.Say("%s", v.Explanation)
+	}
+	if v.Measurement != nil && v.Confidence > 0 {
+		s.Say("Given how often this site's earlier changes did anything, it is %.0f%% likely to be real.", min(math.Floor(100*v.Confidence), 99))
 	}
 }
 

@@ -17,9 +17,9 @@ import (
 var meanings = map[model.Reason]string{
 	model.TooFewVisits:    "too few visits entered on the pages, even in the longest window",
 	model.TooNoisy:        "the range was still too wide after the longest window",
-	model.NoBaseline:      "the pages were new, or had under 28 days of traffic since their last change",
+	model.NoBaseline:      "the pages were new, or the traffic covers under 28 days before the edit",
 	model.NoControl:       "too little of the site was left untouched to compare with",
-	model.ChangedAgain:    "the pages had another change too close to this one",
+	model.ChangedAgain:    "another change to the pages cannot be told from this one",
 	model.Reverted:        "the change was undone",
 	model.NoPages:         "no published page was changed",
 	model.TrackingChanged: "the analytics began to count differently",
@@ -63,7 +63,7 @@ func (s Screen) Edits(edits []Listed) {
 			skill = "[audit] " + skill
 		}
 		rows[i] = cells(e.ID, "", e.day.String(), skill, english.Number(len(e.Pages)), "", result(e.Verdict), e.Subject)
-		rows[i][5] = outcomeCell(e.Outcome)
+		rows[i][5] = outcomeCell(e.Outcome, e.Inconclusive(), e.Possible())
 		if several {
 			rows[i][1].text = e.Site
 		}
@@ -78,7 +78,7 @@ func (s Screen) Tally(edits []Listed) {
 	var counts model.OutcomeCounts
 	reasons := map[model.Reason]int{}
 	for _, e := range edits {
-		counts.Add(e.Outcome)
+		counts.Add(e.Verdict)
 		reasons[e.Reason]++
 	}
 	s.Say("%s: %s.", english.Count(len(edits), "edit"), outcomes(counts))
@@ -100,7 +100,8 @@ func outcomes(c model.OutcomeCounts) string {
 	}
 	add(c.Improved, model.Improved)
 	add(c.Worsened, model.Worsened)
-	add(c.NoChange, model.NoChange)
+	add(c.NoChange-c.Inconclusive, model.NoChange)
+	add(c.Inconclusive, "inconclusive")
 	add(c.CannotTell, model.CannotTell)
 	add(c.Waiting, model.Waiting)
 	return strings.Join(parts, ", ")
@@ -113,7 +114,10 @@ func result(v model.Verdict) string {
 	return fmt.Sprintf("%+.1f (%+.1f to %+.1f)", v.Effect, v.Low, v.High)
 }
 
-func outcomeCell(o model.Outcome) cell {
+func outcomeCell(o model.Outcome, inconclusive, possible bool) cell {
 	styles := map[model.Outcome]style{model.Improved: green, model.Worsened: red, model.CannotTell: faint, model.Waiting: yellow}
-	return cell{string(o), styles[o]}
+	if possible {
+		styles[o] = plain
+	}
+	return cell{o.Label(inconclusive, possible), styles[o]}
 }

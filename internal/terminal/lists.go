@@ -21,14 +21,23 @@ func (s Screen) Scores(scores []model.Score) {
 		}
 		s.score(score)
 	}
+	if others := model.WidestYardstick(scores); others != nil {
+		s.Gap()
+		s.scoreLine("Other people's changes", others.Outcome, others.Inconclusive(), others.PooledEffect, model.TooNoisy)
+		s.field("  Pooled", "The material changes of "+english.Count(others.Edits, "day")+" that no skill made, for comparison.")
+	}
+}
+
+func (s Screen) scoreLine(title string, o model.Outcome, inconclusive bool, p *model.PooledEffect, reason model.Reason) {
+	outcome, detail := outcomeCell(o, inconclusive, false), "("+string(reason)+")"
+	if p != nil {
+		detail = fmt.Sprintf("%+.1f points (%.4g%% range %+.1f to %+.1f)", p.Effect, p.Level, p.Low, p.High)
+	}
+	fmt.Fprintf(s.out, "%s: %s %s\n", s.paint(bold, model.OneLine(title)), s.paint(outcome.style, outcome.text), detail)
 }
 
 func (s Screen) score(score model.Score) {
-	outcome, detail := outcomeCell(score.Outcome), "("+string(score.Reason)+")"
-	if p := score.PooledEffect; p != nil {
-		detail = fmt.Sprintf("%+.1f points (%.4g%% range %+.1f to %+.1f)", p.Effect, p.Level, p.Low, p.High)
-	}
-	fmt.Fprintf(s.out, "%s: %s %s\n", s.paint(bold, model.OneLine(skillTitle(score.Skill, score.DisplayName))), s.paint(outcome.style, outcome.text), detail)
+	s.scoreLine(skillTitle(score.Skill, score.DisplayName), score.Outcome, score.Inconclusive(), score.PooledEffect, score.Reason)
 	s.field("  About", score.Description)
 	s.field("  Rate", score.Rate.Name)
 	if score.Outcome == model.Worsened {

@@ -58,6 +58,7 @@ type Verdict struct {
 	Visits       int           `json:"visits"`
 	VisitsBefore int           `json:"visits_before"`
 	*Measurement
+	Inconclusive bool `json:"inconclusive,omitempty"`
 
 	ChangeKind      model.ChangeKind `json:"change_kind,omitempty"`
 	NextPages       []string         `json:"next_pages,omitempty"`
@@ -72,7 +73,7 @@ func NewVerdict(v model.Verdict) Verdict {
 	return Verdict{
 		Pages: v.Pages, Outcome: v.Outcome, Reason: v.Reason, Explanation: v.Explanation, NextLook: v.NextLook,
 		WindowDays: v.WindowDays, Visits: v.Visits, VisitsBefore: v.VisitsBefore, Measurement: (*Measurement)(v.Measurement),
-		ChangeKind: v.ChangeKind, NextPages: v.NextPages, MeasuredCommits: v.MeasuredCommits, Rate: Rate(v.Rate), Method: v.Method,
+		Inconclusive: v.Inconclusive(), ChangeKind: v.ChangeKind, NextPages: v.NextPages, MeasuredCommits: v.MeasuredCommits, Rate: Rate(v.Rate), Method: v.Method,
 		LeftOut: List(v.LeftOut, func(l model.LeftOut) LeftOut { return LeftOut(l) }),
 	}
 }
@@ -86,6 +87,7 @@ type Measurement struct {
 	High         float64 `json:"high"`
 	P            float64 `json:"p"`
 	VisitsChange float64 `json:"visits_change"`
+	Confidence   float64 `json:"confidence,omitempty"`
 }
 
 // A LeftOut is an edited page that could not be used.

@@ -17,6 +17,8 @@ type Score struct {
 	Pooled      int           `json:"pooled_edits"`
 	Visits      int           `json:"visits"`
 	*PooledEffect
+	Inconclusive bool       `json:"inconclusive,omitempty"`
+	Others       *Yardstick `json:"others,omitempty"`
 
 	Edits     OutcomeCounts  `json:"edits"`
 	Proposals ProposalCounts `json:"proposals"`
@@ -28,7 +30,23 @@ func NewScore(s model.Score) Score {
 		Skill: s.Skill, Site: s.Site, DisplayName: s.DisplayName, Description: s.Description, Audit: s.Audit, Rate: Rate(s.Rate),
 		Outcome: s.Outcome, Reason: s.Reason, Explanation: s.Explanation, Pooled: s.Pooled, Visits: s.Visits,
 		PooledEffect: (*PooledEffect)(s.PooledEffect), Edits: OutcomeCounts(s.Edits), Proposals: ProposalCounts(s.Proposals),
+		Inconclusive: s.Inconclusive(), Others: newYardstick(s.Others),
 	}
+}
+
+// A Yardstick is what other people's material changes did. It goes with each skill, so that every line of the scorecard is a skill's.
+type Yardstick struct {
+	Outcome model.Outcome `json:"verdict"`
+	Edits   int           `json:"pooled_edits"`
+	*PooledEffect
+	Inconclusive bool `json:"inconclusive,omitempty"`
+}
+
+func newYardstick(y *model.Yardstick) *Yardstick {
+	if y == nil {
+		return nil
+	}
+	return &Yardstick{y.Outcome, y.Edits, (*PooledEffect)(y.PooledEffect), y.Inconclusive()}
 }
 
 // A PooledEffect is a skill's average effect and its range.
@@ -47,6 +65,8 @@ type OutcomeCounts struct {
 	NoChange   int `json:"no_change"`
 	CannotTell int `json:"cannot_tell"`
 	Waiting    int `json:"waiting"`
+
+	Inconclusive int `json:"inconclusive,omitempty"`
 }
 
 // ProposalCounts says what became of a skill's proposals.

@@ -10,7 +10,7 @@ import (
 	"afterword/internal/sim"
 )
 
-func TestCleanDays(t *testing.T) {
+func TestWhichDaysCount(t *testing.T) {
 	const page = 3
 	revert := func(r *repo, day model.Day) change {
 		commit := r.last(page).Commit
@@ -18,29 +18,30 @@ func TestCleanDays(t *testing.T) {
 		c.Change.Reverts = commit
 		return c
 	}
+	published := func(day model.Day) func(*repo) {
+		return func(r *repo) { r.last(page).Change.Arrived = noon(day) }
+	}
 	for name, c := range map[string]struct {
 		before, after func(r *repo)
 		reason        model.Reason
 		words         string
 		from, through model.Day // of a measured page, from the landing
 	}{
-		"nothing else": {from: -84, through: 14},
-		"a typo fix":   {after: func(r *repo) { r.change(landing+2, page).small(2) }, from: -84, through: 14},
-		"a rewrite in small steps": {after: func(r *repo) {
-			for day := landing + 2; day <= landing+12; day += 4 { // 2% of the page each time
-				c := r.change(day, page).small(20).Change
-				c.Diff.Body, c.Document.Words = 20, 1000
+		"nothing else":             {from: -120, through: 14},
+		"a typo fix":               {after: func(r *repo) { r.change(landing+2, page).small(2) }, from: -120, through: 14},
+		"a change ten days before": {before: func(r *repo) { r.change(landing-10, page) }, from: -120, through: 14},
+		"a change ten days after":  {after: func(r *repo) { r.change(landing+10, page) }, from: -120, through: 14},
+		"a change the same day":    {before: func(r *repo) { r.change(landing, page) }, reason: model.ChangedAgain, words: "cannot be told apart"},
+		"a change every day": {after: func(r *repo) {
+			for day := landing + 1; day <= r.End(); day++ {
+				r.change(day, page)
 			}
-		}, from: -84, through: 9},
-		"28 clean days before":   {before: func(r *repo) { r.change(landing-29, page) }, from: -28, through: 14},
-		"27 clean days before":   {before: func(r *repo) { r.change(landing-28, page) }, reason: model.NoBaseline, words: "27 clean days"},
-		"7 clean days after":     {after: func(r *repo) { r.change(landing+8, page) }, from: -84, through: 7},
-		"6 clean days after":     {after: func(r *repo) { r.change(landing+7, page) }, reason: model.ChangedAgain, words: "6 clean days"},
-		"a change the same day":  {before: func(r *repo) { r.change(landing, page) }, reason: model.ChangedAgain, words: "on the day"},
-		"a commit dated earlier": {after: func(r *repo) { r.change(landing+30, page); r.change(landing-3, page) }, reason: model.NoBaseline},
-		"a mixed commit":         {after: func(r *repo) { r.last(page).Change.Claim.Mixed = true }, reason: model.ChangedAgain, words: "someone else's"},
-		"a revert":               {after: func(r *repo) { revert(r, landing+3) }, reason: model.Reverted, words: "reverted the edit"},
-		"a later revert":         {after: func(r *repo) { revert(r, landing+10) }, from: -84, through: 9},
+		}, reason: model.ChangedAgain, words: "on every day"},
+		"published 14 days before": {before: published(landing - 14), from: -14, through: 14},
+		"published 13 days before": {before: published(landing - 13), reason: model.NoBaseline, words: "13 days"},
+		"a mixed commit":           {after: func(r *repo) { r.last(page).Change.Claim.Mixed = true }, reason: model.ChangedAgain, words: "someone else's"},
+		"a revert":                 {after: func(r *repo) { revert(r, landing+3) }, reason: model.Reverted, words: "reverted the edit"},
+		"a later revert":           {after: func(r *repo) { revert(r, landing+10) }, from: -120, through: 9},
 		"a revert by the skill": {after: func(r *repo) {
 			id := r.last(page).Change.Edit
 			revert(r, landing).Change.Edit = id
@@ -50,20 +51,6 @@ func TestCleanDays(t *testing.T) {
 		"new":                 {before: func(r *repo) { r.pages[page].Events = nil }, after: func(r *repo) { r.last(page).moveTo("/new") }, reason: model.NoBaseline, words: "is new"},
 		"a draft":             {before: func(r *repo) { r.last(page).moveTo("") }, reason: model.NoPages, words: "no published page"},
 		"wrongly mapped":      {before: func(r *repo) { r.last(page).moveTo("/wrong") }, reason: model.NoPages, words: "never shows /wrong"},
-		"a smaller skill's change": {after: func(r *repo) {
-			r.last(page).small(5)
-			r.change(landing+2, page).small(4).by("other")
-		}, from: -84, through: 14},
-		"as large a skill's change": {after: func(r *repo) {
-			r.last(page).small(5)
-			r.change(landing+2, page).small(5).by("other")
-		}, reason: model.ChangedAgain},
-		"the whole site changes": {after: func(r *repo) {
-			for _, other := range r.All()[page+1:] {
-				r.change(landing+11, other)
-				r.change(landing-41, other)
-			}
-		}, from: -40, through: 10},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := calmRepo()
@@ -88,18 +75,6 @@ func TestCleanDays(t *testing.T) {
 	}
 }
 
-func TestASpoiltPageIsLeftOutByName(t *testing.T) {
-	r := calmRepo()
-	e := r.edit("skill", landing, six...)
-	r.change(landing+2, 4)
-	r.Plant([]int{4}, landing+3, -30)
-	v := r.judge(e).Verdict
-	expect(t, v, model.NoChange, "")
-	if len(v.Pages) != 6 || len(v.LeftOut) != 1 || v.LeftOut[0].Page != r.Pages[4] || v.LeftOut[0].Reason != model.ChangedAgain {
-		t.Errorf("got %+v", v)
-	}
-}
-
 func TestControls(t *testing.T) {
 	r := calmRepo()
 	r.last(10).Original = r.Pages[3] // a translation
@@ -109,20 +84,22 @@ func TestControls(t *testing.T) {
 	r.change(landing-50, 14).moveTo("")
 	r.pages[15].Events = nil // in the traffic, but not the repository's
 	e := r.edit("skill", landing, 3)
-	if got := r.judge(e).Evidence.Controls; got != 30-6 {
-		t.Errorf("%d controls, want all but the edited page and five others", got)
+	if got := r.judge(e).Evidence.Controls; got != 30-4 {
+		t.Errorf("%d controls, want all but the edited page and three others", got)
 	}
 
 	r = calmRepo()
 	expect(t, r.judge(r.edit("skill", landing, r.All()[4:]...)).Verdict, model.CannotTell, model.NoControl, "Only 4 pages", "5 are needed")
 	r = calmRepo()
 	e = r.edit("skill", landing, r.All()[:24]...)
-	expect(t, r.site(defaults, landing+17).Edit(e).Verdict, model.CannotTell, model.NoControl, "20% are needed")
+	expect(t, r.judge(e).Verdict, model.NoChange, "")
+	r.Alter(r.All()[24:], r.Start, r.End(), func(sim.Cell) sim.Cell { return r.Crowd(0.15, 0.5) })
+	expect(t, must(r.site(defaults, later).Edit(t.Context(), e)).Verdict, model.CannotTell, model.NoControl, "0% of the site's visits", "fewer of the busy pages")
 }
 
 func TestAMovedPageKeepsItsHistory(t *testing.T) {
 	r := calmRepo()
-	want := model.Comparison{Before: r.Tally(3, landing-Lookback, landing-1), After: r.Tally(3, landing+1, landing+14)}
+	want := model.Comparison{Before: r.Tally(3, r.Start, landing-1), After: r.Tally(3, landing+1, landing+14)}
 	old := r.Pages[3]
 	r.change(landing-20, 3).small(0).moveTo("/moved")
 	e := r.edit("skill", landing, 3)
@@ -153,8 +130,8 @@ func TestPrefixZoneAndDeployDelay(t *testing.T) {
 	settings.Prefix, settings.Zone, settings.DeployDelay = "/en/latest", time.FixedZone("east", 9*3600), 4*time.Hour
 	e := r.edit("skill", landing, 0) // at 21:00 there, and deployed after midnight
 	e.Landed = e.Landed.Add(settings.DeployDelay)
-	r.change(landing+10, 0)
-	j := r.site(settings, later).Edit(e)
+	r.change(landing+10, 0).moveTo("")
+	j := must(r.site(settings, later).Edit(t.Context(), e))
 	expect(t, j.Verdict, model.NoChange, "")
 	if p := j.Evidence.Pages[0]; j.Evidence.Landing != landing+1 || p.Page != "/en/latest" || p.Through != landing+10 {
 		t.Errorf("got %+v", j.Evidence)
@@ -167,14 +144,14 @@ func TestCommitsAndUnlabelledEdits(t *testing.T) {
 	r.last(4).small(2).Commit = r.last(3).Commit
 	r.Plant([]int{3, 4}, landing+1, 8)
 	s := r.site(defaults, later)
-	if v := s.Edit(e).Verdict; !slices.Equal(v.Pages, r.Pages[3:4]) {
+	if v := must(s.Edit(t.Context(), e)).Verdict; !slices.Equal(v.Pages, r.Pages[3:4]) {
 		t.Errorf("an edit without a skill has only its material changes, got %v", v.Pages)
 	}
-	v := s.Commit(r.last(3).Commit, noon(landing), 28).Verdict
+	v := must(s.Commit(t.Context(), r.last(3).Commit, noon(landing), 28)).Verdict
 	if expect(t, v, model.Worsened, ""); len(v.Pages) != 2 || v.WindowDays != 28 {
 		t.Errorf("got %+v", v)
 	}
-	expect(t, s.Commit("unknown", noon(landing), 0).Verdict, model.CannotTell, model.NoPages)
+	expect(t, must(s.Commit(t.Context(), "unknown", noon(landing), 0)).Verdict, model.CannotTell, model.NoPages)
 }
 
 func TestChangeKind(t *testing.T) {
@@ -191,9 +168,27 @@ func TestChangeKind(t *testing.T) {
 		r := calmRepoOf(6, 10)
 		e := r.edit("skill", landing, 0, 1)
 		r.last(0).Change.Diff, r.last(1).Change.Diff = c.diffs[0], c.diffs[1]
-		if got := r.site(defaults, landing).Edit(e).Verdict.ChangeKind; got != c.want {
+		if got := must(r.site(defaults, landing).Edit(t.Context(), e)).Verdict.ChangeKind; got != c.want {
 			t.Errorf("%+v: got %q, want %q", c.diffs, got, c.want)
 		}
+	}
+}
+
+func TestNextPagesAreFreeOnTheDayOfTheVerdict(t *testing.T) {
+	r := calmRepo()
+	for _, page := range []int{0, 1, 2, 9, 10} {
+		r.Plant([]int{page}, r.Start, 90-r.Tally(page, r.Start, r.End()).Percent())
+	}
+	e := r.edit("skill", landing, six...)
+	r.Plant(six, landing+1, -10)
+	r.change(landing+16, 0).moveTo("")
+	r.edit("other", landing+16, 1)
+	r.edit("other", landing-40, 2)
+	r.change(landing+15, 9).small(0).moveTo("/renamed")
+	r.edit("other", landing+17, 10) // on the day itself, which a pass may not yet have seen
+	next := r.judge(e).Verdict.NextPages
+	if len(next) != 3 || !slices.Contains(next, "/renamed") || !slices.Contains(next, r.Pages[10]) || slices.Contains(r.Pages[:3], next[2]) {
+		t.Errorf("recommended %v", next)
 	}
 }
 

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -12,8 +13,8 @@ import (
 	"afterword/stats"
 )
 
-// A sham is an edit that never happened.
-type sham struct {
+// A placebo is an edit that never happened.
+type placebo struct {
 	site    *Site
 	rng     *rand.Rand
 	landing model.Day
@@ -21,9 +22,9 @@ type sham struct {
 	verdict model.Verdict
 }
 
-// newSham picks pages as a skill might, from the past alone: any that people
+// newPlacebo picks pages as a skill might, from the past alone: any that people
 // read, or those of them that just did worst.
-func (s *Site) newSham(rng *rand.Rand, landing model.Day, count int, worst bool) sham {
+func (s *Site) newPlacebo(rng *rand.Rand, landing model.Day, count int, worst bool) placebo {
 	type candidate struct {
 		*page
 		recent model.Tally
@@ -46,36 +47,30 @@ func (s *Site) newSham(rng *rand.Rand, landing model.Day, count int, worst bool)
 		candidates = candidates[:min(3*count, len(candidates))]
 		slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(s.badness(b.recent), s.badness(a.recent)) })
 	}
-	e := sham{site: s, rng: rng, landing: landing}
+	e := placebo{site: s, rng: rng, landing: landing}
 	for _, c := range candidates[:count] {
 		e.pages = append(e.pages, c.page)
 	}
 	return e
 }
 
-// badness is a rate in percent, with its sign turned so that more is worse.
-func (s *Site) badness(t model.Tally) float64 {
-	if s.settings.Rate.HigherIsBetter {
-		return -t.Percent()
-	}
-	return t.Percent()
-}
-
-// judge returns the sham's verdict, had it moved its pages' rate by so many points.
-func (e *sham) judge(effect float64) model.Verdict {
+// judge gives the placebo the verdict that it would have, had it moved its pages' rate by so many points.
+func (e *placebo) judge(ctx context.Context, effect float64) error {
 	t := e.site.newTrial(e.landing, 0)
 	t.touched = e.pages
 	t.admit()
 	if effect != 0 {
 		for i := range t.edited {
-			t.edited[i].counts = e.plant(&t.edited[i].span, effect)
+			t.edited[i].counts = e.plant(&t.edited[i], effect)
 		}
 	}
-	return t.decide().Verdict
+	j, err := t.decide(ctx)
+	e.verdict = j.Verdict
+	return err
 }
 
 // plant returns a page's counts with visits after the landing turned over at random.
-func (e *sham) plant(s *span, effect float64) []stats.Count {
+func (e *placebo) plant(s *editedPage, effect float64) []stats.Count {
 	counts, rate := slices.Clone(s.counts), s.before.Percent()
 	for i, c := range counts {
 		pool, share, way := c.Bounces, rate, int32(-1)

@@ -1,0 +1,204 @@
+package judge
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"afterword/internal/model"
+	"afterword/stats"
+)
+
+// looks are the counts of edits at which a skill's verdict may be announced. They share stats.Alpha.
+var looks = []int{10, 20, 40, 80}
+
+// Counts reports whether an edit's verdict lets it count towards its skill's score: it is
+// final, and nothing but thin traffic or other changes stood in the way of a measurement.
+func Counts(e model.Edit) bool {
+	thin := e.Reason == model.TooFewVisits || e.Reason == model.TooNoisy || e.Reason == model.ChangedAgain
+	return e.Skill != "" && e.WindowDays > 0 && (e.Outcome.Measured() || thin)
+}
+
+// A scoredEdit is an edit that counts, with the material changes of it that do.
+type scoredEdit struct {
+	*model.Edit
+	landing, end model.Day
+	events       []*event
+}
+
+// Skills estimates the mean step of each skill's material changes, and of other people's over the same
+// days, from one fit. It adds each fixed look that a skill's edits have reached, up to the first that
+// found an effect. Those that are among the known ones, and still of the same edits, are not fitted again.
+// Only the days up to the end of the edits' last window are read, so later ones alter nothing.
+func (s *Site) Skills(ctx context.Context, edits []model.Edit, known []model.SkillEstimate) ([]model.SkillEstimate, error) {
+	scored := s.scoredEdits(edits)
+	if len(scored) == 0 {
+		return nil, nil
+	}
+	estimates, err := s.estimate(ctx, scored, true)
+	if err != nil {
+		return nil, err
+	}
+	bySkill := groupBySkill(scored)
+	for _, skill := range slices.Sorted(maps.Keys(bySkill)) {
+		taken, err := s.takeLooks(ctx, bySkill[skill], known)
+		if err != nil {
+			return nil, err
+		}
+		estimates = append(estimates, taken...)
+	}
+	return estimates, nil
+}
+
+func (s *Site) takeLooks(ctx context.Context, edits []scoredEdit, known []model.SkillEstimate) (taken []model.SkillEstimate, err error) {
+	for _, n := range looks {
+		if n > len(edits) {
+			break
+		}
+		basis := basisOf(edits[:n])
+		look := slices.DeleteFunc(slices.Clone(known), func(e model.SkillEstimate) bool { return e.Look != n || e.Basis != basis })
+		if len(look) == 0 {
+			if look, err = s.estimate(ctx, edits[:n], false); err != nil {
+				return nil, err
+			}
+		}
+		for _, e := range look {
+			e.Look, e.Basis = n, basis
+			taken = append(taken, e)
+		}
+		if len(look) > 0 && Look(look[0]).Found() {
+			break
+		}
+	}
+	return taken, nil
+}
+
+// basisOf names some edits with their verdicts' counts, which a correction to their traffic or history alters.
+func basisOf(edits []scoredEdit) string {
+	var parts []string
+	for _, e := range edits {
+		parts = append(parts, e.Basis())
+	}
+	return model.NewID(parts...)
+}
+
+// scoredEdits returns the edits that count and changed a page materially, in the order in which their windows ended.
+func (s *Site) scoredEdits(edits []model.Edit) (scored []scoredEdit) {
+	for i := range edits {
+		if e := &edits[i]; Counts(*e) && e.Rate == s.settings.Rate {
+			landing := model.DayOf(e.Landed, s.settings.Zone)
+			if events := s.scoredEvents(e); len(events) > 0 {
+				scored = append(scored, scoredEdit{e, landing, landing + model.Day(e.WindowDays), events})
+			}
+		}
+	}
+	slices.SortFunc(scored, func(a, b scoredEdit) int { return cmp.Or(cmp.Compare(a.end, b.end), cmp.Compare(a.ID, b.ID)) })
+	bySkill := groupBySkill(scored)
+	if len(bySkill) > stats.MaxAuthors { // keep the busiest
+		ranked := slices.SortedFunc(maps.Keys(bySkill), func(a, b string) int { return cmp.Or(len(bySkill[b])-len(bySkill[a]), cmp.Compare(a, b)) })
+		for _, skill := range ranked[stats.MaxAuthors:] {
+			delete(bySkill, skill)
+		}
+	}
+	return slices.DeleteFunc(scored, func(e scoredEdit) bool { return bySkill[e.Skill] == nil })
+}
+
+func groupBySkill(edits []scoredEdit) map[string][]scoredEdit {
+	bySkill := map[string][]scoredEdit{}
+	for _, e := range edits {
+		bySkill[e.Skill] = append(bySkill[e.Skill], e)
+	}
+	return bySkill
+}
+
+// scoredEvents returns an edit's material changes, less those to pages that were left out for more than being quiet.
+func (s *Site) scoredEvents(edit *model.Edit) (events []*event) {
+	spoilt := map[string]bool{}
+	for _, p := range edit.LeftOut {
+		spoilt[p.Page] = p.Reason != model.TooFewVisits
+	}
+	for _, p := range s.byEdit[edit.ID] {
+		for i := range p.events {
+			if e := &p.events[i]; e.Change.Edit == edit.ID && e.rewrites() && !spoilt[e.url] {
+				events = append(events, e)
+			}
+		}
+	}
+	return events
+}
+
+// rewrites reports whether a change is material, to a page that was published before and after.
+func (e *event) rewrites() bool { return e.Material && e.url != "" && e.wasURL != "" }
+
+// estimate fits the model over the days of some edits, which are in the order of their windows' ends.
+func (s *Site) estimate(ctx context.Context, edits []scoredEdit, withOthers bool) ([]model.SkillEstimate, error) {
+	first, through := slices.MinFunc(edits, func(a, b scoredEdit) int { return cmp.Compare(a.landing, b.landing) }).landing, edits[len(edits)-1].end
+	days := s.daysIn(first-Lookback, through)
+	if len(days) == 0 {
+		return nil, nil
+	}
+	from, counted := days[0].day, map[*event]bool{}
+	for _, e := range edits {
+		for _, ev := range e.events {
+			counted[ev] = true
+		}
+	}
+	byOthers := func(e *event) bool {
+		return withOthers && e.Change.Claim.Skill == "" && e.rewrites() && from+minHistory <= e.day && e.day+minAfter <= through
+	}
+	var subjects, controls []stats.Page
+	for _, p := range s.pages {
+		page, subject := p.over(from, through), false
+		for _, e := range p.materialEvents() {
+			if from <= e.day && e.day <= through {
+				page.Steps, subject = addStep(page.Steps, scoreStep(e, counted[e] || byOthers(e))), subject || counted[e]
+			}
+		}
+		if subject && len(page.Counts) > 0 {
+			subjects = append(subjects, page)
+		} else if tally(page.Counts).Visits >= minPageVisits {
+			controls = append(controls, page)
+		}
+	}
+	means, err := stats.Score(ctx, subjects, controls, int32(from), int32(through))
+	var estimates []model.SkillEstimate
+	bySkill := groupBySkill(edits)
+	for _, skill := range slices.Sorted(maps.Keys(means)) {
+		m := means[skill]
+		estimate := model.SkillEstimate{Skill: skill, Rate: s.settings.Rate, Edits: m.Edits, Effect: points(m.Effect), Variance: points(points(m.Variance))}
+		for _, e := range bySkill[skill] {
+			estimate.Visits, estimate.Last = estimate.Visits+e.Visits, e.ID
+		}
+		estimates = append(estimates, estimate)
+	}
+	return estimates, err
+}
+
+// scoreStep returns an event as the scorecard's step. Other people's changes of one day
+// are one edit, whether or not all_commits makes edits of them.
+func scoreStep(e *event, scored bool) stats.Step {
+	step := stats.Step{Day: int32(e.day), Author: e.Change.Claim.Skill, Edit: e.Change.Edit, Scored: scored}
+	if step.Author == "" || step.Edit == "" {
+		step.Edit = e.day.String()
+	}
+	return step
+}
+
+// over returns a page's counts in from..through, up to its removal if that is how the days end.
+func (p *page) over(from, through model.Day) stats.Page {
+	var born, gone model.Day = forever, forever
+	for _, e := range p.byDay() {
+		switch {
+		case e.day > through:
+		case e.url != "":
+			born, gone = min(born, e.day), forever
+		case e.wasURL != "":
+			gone = e.day
+		}
+	}
+	if from, through = max(from, born), min(through, gone-1); from > through {
+		return stats.Page{}
+	}
+	return stats.Page{From: int32(from), Through: int32(through), Counts: p.between(from, through)}
+}

@@ -1,0 +1,157 @@
+package judge
+
+import (
+	"cmp"
+	"path"
+	"slices"
+
+	"afterword/internal/english"
+	"afterword/internal/model"
+	"afterword/stats"
+)
+
+// What a site and its pages need.
+const (
+	minHistory    = 28 // days of traffic; with fewer, a page picked for a bad spell seems to improve
+	minAge        = 14 // days for which a page was published before the landing
+	minAfter      = 7  // and after it
+	minPageVisits = 10 // before the landing
+)
+
+// A span is a page over the days around a landing on which it was published.
+type span struct {
+	*page
+	url           string
+	from, through model.Day
+	first, last   *event        // the changes that bound it, if any do
+	counts        []stats.Count // from..through
+	steps         []stats.Step  // of other changes, on any day
+}
+
+// spanOf finds a page's days. They end at its removal, or at a change that `ends` accepts.
+func (t *trial) spanOf(p *page, url string, ends func(*event) bool) span {
+	s := span{page: p, url: url, from: t.landing - Lookback, through: t.landing + Lookahead, steps: p.steps}
+	for i := range p.events {
+		e := &p.events[i]
+		switch {
+		case e.day < s.from || e.day > min(s.through, t.horizon) || t.owns(e):
+		case (e.url == "") == (e.wasURL == "") && !ends(e):
+		case e.day < t.landing || e.day == t.landing && e.wasURL == "":
+			s.from, s.first = e.day, e
+		default:
+			s.through, s.last = e.day-1, e
+		}
+	}
+	s.counts = p.between(s.from, s.through)
+	return s
+}
+
+// within returns the span's counts in from..through.
+func (s *span) within(from, through model.Day) []stats.Count {
+	return stats.Between(s.counts, int32(from), int32(through))
+}
+
+// until returns the span as stats reads it, for a window that ends on a day.
+func (s *span) until(end model.Day) stats.Page {
+	end = min(s.through, end)
+	return stats.Page{
+		From: int32(s.from), Through: int32(end), Section: path.Dir(s.url),
+		Counts: s.within(s.from, end), Steps: stepsBetween(s.steps, s.from+1, end),
+	}
+}
+
+// An editedPage is a touched page, with the reason if it is left out.
+type editedPage struct {
+	span
+	before  model.Tally
+	sameDay *event // another change on the landing day, a skill's if there is one
+	leftOut *refusal
+}
+
+// admit sorts the touched pages into those that can be measured and those left out.
+func (t *trial) admit() {
+	for _, p := range t.touched {
+		url, blocked := t.ownChange(p)
+		e := editedPage{span: t.spanOf(p, url, func(e *event) bool { return e.day >= t.landing && t.undoes(p, e) })}
+		e.before = tally(e.within(e.from, t.landing-1))
+		rivals := t.rivals(p)
+		for _, r := range rivals {
+			if r.day == t.landing && r != e.last && (e.sameDay == nil || r.Change.Claim.Skill != "") {
+				e.sameDay = r
+			}
+		}
+		e.steps, e.leftOut = stepsOf(rivals), cmp.Or(blocked, t.unmeasurable(&e))
+		t.edited = append(t.edited, e)
+	}
+	// A page that someone else changed on the same day shows only the sum of the two steps.
+	// It can add to what the edit's other pages show, but cannot stand without them.
+	if !slices.ContainsFunc(t.edited, func(p editedPage) bool { return p.leftOut == nil && p.sameDay == nil }) {
+		for i, p := range t.edited {
+			if p.leftOut == nil {
+				t.edited[i].leftOut = inseparable(p.sameDay)
+			}
+		}
+	}
+	slices.SortStableFunc(t.edited, func(a, b editedPage) int { return cmp.Compare(a.url, b.url) })
+}
+
+func inseparable(other *event) *refusal {
+	return refuse(model.ChangedAgain, "commit %s also changed the page on the day that the edit landed, and the two cannot be told apart; "+
+		"land changes to one page on different days", model.ShortHash(other.Commit))
+}
+
+// ownChange names a touched page, and refuses it if the edit's own change rules it out.
+func (t *trial) ownChange(p *page) (url string, r *refusal) {
+	url, _ = p.address(t.landing)
+	for i := range p.events {
+		switch e := &p.events[i]; {
+		case !t.owns(e) || (e.url == "" && e.wasURL == ""):
+		case e.url == "":
+			return e.wasURL, refuse(model.NoPages, "the edit removed the page, so it has no visits to compare")
+		case e.wasURL == "":
+			return e.url, refuse(model.NoBaseline, "the page is new, so it has no past to compare with")
+		case t.undoes(p, e):
+			return e.url, refuse(model.Reverted, "commit %s reverted the edit on the day that it landed", model.ShortHash(e.Commit))
+		case e.Change.Claim.Mixed && t.skill != "":
+			return e.url, refuse(model.ChangedAgain, "commit %s also holds someone else's change to the page, and the two cannot be told apart",
+				model.ShortHash(e.Commit))
+		case url == "":
+			url = e.url
+		}
+	}
+	return url, nil
+}
+
+// unmeasurable refuses a page whose step no traffic could show. It takes the causes
+// in the order in which they become known, so that an early refusal is the final one.
+func (t *trial) unmeasurable(p *editedPage) *refusal {
+	if age := int(t.landing - p.from); age < minAge {
+		return refuse(model.NoBaseline, "the page was first published on %s (commit %s), which leaves %s before the edit, and %d are needed",
+			p.first.day, model.ShortHash(p.first.Commit), english.Count(age, "day"), minAge)
+	}
+	if t.baselineKnown() && t.history >= minHistory && len(p.between(t.landing-Lookback, t.landing-1)) == 0 {
+		settings := " (pages.root and pages.prefix)"
+		if p.bare != "" {
+			settings = ""
+		}
+		return refuse(model.NoPages, "the traffic never shows %s in the %d days before the edit; "+
+			"if people do read the page, check that address against the traffic's%s", p.url, t.history, settings)
+	}
+	if e := p.sameDay; e != nil && t.skill != "" && e.Change.Claim.Skill != "" {
+		return inseparable(e)
+	}
+	after := int(p.through - t.landing)
+	if after >= minAfter {
+		return nil
+	}
+	reason, verb := model.ChangedAgain, "removed the page"
+	if t.undoes(p.page, p.last) {
+		reason, verb = model.Reverted, "reverted the edit"
+	}
+	commit := model.ShortHash(p.last.Commit)
+	if after < 0 {
+		return refuse(reason, "commit %s %s on the day that the edit landed", commit, verb)
+	}
+	return refuse(reason, "commit %s %s on %s, which leaves %s after the edit, and %d are needed",
+		commit, verb, p.last.day, english.Count(after, "day"), minAfter)
+}

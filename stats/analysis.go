@@ -1,0 +1,159 @@
+package stats
+
+import (
+	"context"
+	"slices"
+)
+
+// An Analysis is a study with its model fitted, and with nothing yet read of how the
+// edited pages bounced in the window. So a window can be chosen by it without peeking.
+type Analysis struct {
+	Pages   []Admission // of the study's edited pages
+	Planned Estimate    // the error that the result is expected to have; zero if no page was admitted
+
+	study            Study
+	panel            *panel
+	model            *model
+	edited, controls []*series
+	base             *normal // the controls' equations
+	sections         int     // how many the controls have
+	siteMove         float64 // as the controls alone show it
+	share, growth    float64 // of the edited pages' visits and the controls'
+}
+
+// Analyze fits the model to a study.
+func Analyze(ctx context.Context, s Study) (*Analysis, error) {
+	controls := sample(s.Controls, s.Landing-28, s.Landing-1, max(maxControls, 3*len(s.Edited)))
+	p := newPanel(s.Edited, controls, s.Landing, History, s.Window)
+	p.recent = History - 7*recentWeeks
+	a := &Analysis{study: s, panel: p, model: newModel(p.days / 7)}
+	volume := p.volume(p.controls)
+	a.Pages, a.share = p.screenEdited(volume)
+	a.growth = p.growth(volume)
+	p.screenControls(volume)
+	if a.arrange(); len(a.edited) == 0 {
+		return a, ctx.Err()
+	}
+	known := slices.Clone(a.controls)
+	for _, s := range a.edited {
+		known = append(known, s.past())
+	}
+	if err := a.model.fit(ctx, known, a.controls, History); err != nil {
+		return nil, err
+	}
+	for i, s := range a.edited {
+		s.dispersion = known[len(a.controls)+i].dispersion
+	}
+	a.calibrate()
+	return a, a.plan(ctx)
+}
+
+// arrange makes the series and the terms. An author's changes of one day are one change:
+// that holds however commits are grouped into edits, and allows for a campaign of small ones.
+func (a *Analysis) arrange() {
+	type key struct {
+		author string
+		day    int32
+	}
+	m, p := a.model, a.panel
+	changes, authors := map[key]*change{}, map[string]*author{}
+	changeOf := func(s Step) *change {
+		if authors[s.Author] == nil {
+			if authors[s.Author] = new(author); len(authors) <= maxStudyAuthors {
+				authors[s.Author].term = m.newTerm(square(authorMean))
+			}
+		}
+		k := key{s.Author, s.Day}
+		if changes[k] == nil {
+			changes[k] = m.newChange(s.Day, authors[s.Author])
+		}
+		return changes[k]
+	}
+	link := p.fitLogit(p.controls)
+	for _, r := range p.edited {
+		s := p.newSeries(r, link, changeOf)
+		if a.Pages[r.index].Confounded = !s.straddles(); s.straddles() {
+			a.edited = append(a.edited, s)
+		}
+		for _, k := range s.shocks {
+			k.change.nearness = History + 1 - max(k.change.day-History, History-k.change.day)
+			if k.at == s.landing { // no day tells it from the edit
+				k.change.least = square(sameDayStep)
+			}
+		}
+	}
+	for _, r := range p.controls {
+		if s := p.newSeries(r, link, changeOf); s.straddles() {
+			a.controls = append(a.controls, s)
+		}
+	}
+	all := slices.Concat(a.edited, a.controls)
+	m.share(all, maxStudyChanges)
+	m.effect, m.trend, m.sections = m.newTerm(0), m.newTerm(0), map[string]int{}
+	for _, s := range all {
+		if _, ok := m.sections[s.section]; !ok && len(m.sections) < maxStudySections {
+			m.sections[s.section] = m.newTerm(0)
+		}
+	}
+}
+
+// calibrate reads the controls as placebos, and widens the model by what they show.
+func (a *Analysis) calibrate() {
+	m, placebos := a.model, make([]placebo, len(a.controls))
+	for i, s := range a.controls {
+		placebos[i] = m.placebo(s)
+	}
+	variance, common, sections := m.sectionVariance(placebos)
+	for _, term := range m.sections {
+		m.priors[term] = variance
+	}
+	a.sections = sections
+	for _, s := range a.edited {
+		s.dispersion *= inflation(placebos, common, m.placebo(s).variance)
+	}
+}
+
+// plan sets the planned error, by estimating the effect on edited pages that only follow the site.
+func (a *Analysis) plan(ctx context.Context) error {
+	m := a.model
+	m.priors[m.effect], a.base = flat, newNormal(len(m.priors))
+	if err := m.equations(ctx, a.base, a.controls, false); err != nil {
+		return err
+	}
+	masked := make([]*series, len(a.edited))
+	for i, s := range a.edited {
+		masked[i] = s.masked(m.site)
+	}
+	c, err := a.compare(ctx, masked)
+	if err != nil {
+		return err
+	}
+	a.siteMove = c.site.value
+	a.Planned = a.estimate(c)
+	a.Planned.Effect = 0
+	return nil
+}
+
+// Projected returns the error to expect of a longer window, if visits go on as they have and nothing else changes.
+func (a *Analysis) Projected(ctx context.Context, window int) (Estimate, error) {
+	longer, from, until := *a, len(a.model.weeks), (History+window)/7
+	longer.model = a.model.extended(until)
+	extend := func(list []*series) []*series {
+		list = slices.Clone(list)
+		for i, s := range list {
+			list[i] = s.extended(History/7, from, until)
+		}
+		return list
+	}
+	longer.base = newNormal(len(longer.model.priors))
+	if err := longer.model.equations(ctx, longer.base, extend(a.controls), false); err != nil {
+		return Estimate{}, err
+	}
+	c, err := longer.compare(ctx, extend(a.edited))
+	if err != nil {
+		return Estimate{}, err
+	}
+	e := longer.estimate(c)
+	e.Effect = 0
+	return e, nil
+}

@@ -1,0 +1,202 @@
+package stats
+
+import (
+	"cmp"
+	"context"
+	"slices"
+)
+
+// A model is the terms that pages share, and the variances fitted to the site.
+type model struct {
+	priors   []float64 // each term's variance
+	weeks    []int     // the terms of the site's step at the start of each week
+	scaling  [2]int    // the terms by which the site's move may be other than of the odds
+	sections map[string]int
+	effect   int // the term of the step in question, if there is one
+	trend    int // and that of a trend on its pages
+
+	centred bool // steps are read as departures from their author's mean
+	changes []*change
+	steps   mixture   // the prior of a change's step
+	drift   float64   // the variance of a page's drift in the long run
+	site    []float64 // the site's path by week, as first fitted
+	jumps   []float64 // the part of it that came in large steps, or nil
+
+	filter  filter // this and the rest are buffers
+	regress []step
+	values  [4][]float64
+}
+
+// A change is some steps that are of one size, or nearly: their difference has pageShare of its variance.
+type change struct {
+	day      int32
+	author   *author
+	pages    int     // how many series have a shock of it
+	nearness int32   // 0 unless it touched an edited page; greater the nearer to the landing
+	variance float64 // of its prior
+	least    float64 // the least that variance may be
+	term     int     // 0 if it has none
+}
+
+// An author is a set of changes with a mean of their own.
+type author struct {
+	term int     // 0 if it has none
+	mean float64 // as first fitted, as a fraction
+}
+
+func newModel(weeks int) *model {
+	m := &model{steps: typicalSteps, drift: square(driftTypical)}
+	m.weeks = []int{m.newTerm(1)} // the first is the mean of the pages' levels
+	m.addWeeks(weeks)
+	m.scaling = [2]int{m.newTerm(0), m.newTerm(0)}
+	return m
+}
+
+func (m *model) addWeeks(total int) {
+	for len(m.weeks) < total {
+		m.weeks = append(m.weeks, m.newTerm(0))
+	}
+}
+
+// extended returns a fitted model with more weeks, for its variances alone.
+func (m *model) extended(weeks int) *model {
+	longer := *m
+	longer.priors, longer.weeks = slices.Clone(m.priors), slices.Clone(m.weeks)
+	longer.addWeeks(weeks)
+	return &longer
+}
+
+func (m *model) newTerm(variance float64) int {
+	m.priors = append(m.priors, variance)
+	return len(m.priors) - 1
+}
+
+func (m *model) newChange(day int32, by *author) *change {
+	c := &change{day: day, author: by, variance: m.steps.variance()}
+	m.changes = append(m.changes, c)
+	return c
+}
+
+// share gives a term to each change of several pages, up to a limit: first those near the
+// edit in question, then the widest. The others jump on each page apart; see pageVariance.
+func (m *model) share(all []*series, limit int) {
+	for _, s := range all {
+		for _, k := range s.shocks {
+			k.change.pages++
+		}
+	}
+	wide := slices.DeleteFunc(slices.Clone(m.changes), func(c *change) bool { return c.pages < 2 })
+	slices.SortStableFunc(wide, func(a, b *change) int { return cmp.Or(cmp.Compare(b.nearness, a.nearness), b.pages-a.pages) })
+	for _, c := range wide[:min(limit, len(wide))] {
+		c.term = m.newTerm(0)
+	}
+}
+
+// variance returns the prior variance of a shock, taken alone.
+func (k shock) variance() float64 { return (1+pageShare)*k.change.variance + k.outlier }
+
+// pageVariance returns the part of a shock's variance that no term stands for. A change of n
+// pages that has no term jumps by n times its variance v on each, which errs on the safe
+// side of their moving together, since n v I - v 11' is positive semidefinite.
+func (k shock) pageVariance() float64 {
+	own := pageShare*k.change.variance + k.outlier
+	if k.change.term == 0 {
+		own += float64(k.change.pages) * k.change.variance
+	}
+	return own
+}
+
+// variances returns the terms' priors, with the site's weekly step of a given deviation.
+func (m *model) variances(site float64) []float64 {
+	priors := slices.Clone(m.priors)
+	for _, term := range m.weeks[1:] {
+		priors[term] = square(site)
+	}
+	if m.jumps != nil {
+		priors[m.scaling[0]], priors[m.scaling[1]] = square(scaleDoubt), square(scaleDoubt)
+	}
+	for _, c := range m.changes {
+		if c.term != 0 {
+			priors[c.term] = c.variance
+		}
+	}
+	return priors
+}
+
+// equations adds some series to normal equations. Edited ones have the step in question.
+func (m *model) equations(ctx context.Context, n *normal, list []*series, edited bool) error {
+	for _, s := range list {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		m.prepare(s)
+		n.add(&m.filter, m.stepsOf(s, edited), m.curvesOf(s, edited), 1/s.dispersion)
+	}
+	return nil
+}
+
+// prepare runs the filter over the variances of a series that no term stands for.
+func (m *model) prepare(s *series) {
+	m.filter.reset(s)
+	for _, k := range s.shocks {
+		m.filter.jumps[k.at] += k.pageVariance()
+	}
+	m.filter.forward(s, m.drift)
+	m.filter.backward()
+}
+
+// stepsOf returns a series' regressors that are steps. Those of size 1/slope are in fractions.
+func (m *model) stepsOf(s *series, edited bool) []step {
+	steps, shocks, week := m.regress[:0], s.shocks, 0
+	for at := range s.points {
+		for ; week <= s.points[at].week; week++ {
+			steps = append(steps, step{at, m.weeks[week], 1})
+		}
+		for ; len(shocks) > 0 && shocks[0].at == at; shocks = shocks[1:] {
+			c := shocks[0].change
+			if c.term != 0 {
+				steps = append(steps, step{at, c.term, 1})
+			}
+			if c.author.term != 0 {
+				steps = append(steps, step{at, c.author.term, 1 / s.slope})
+			}
+		}
+		if at != s.landing {
+			continue
+		}
+		if term, ok := m.sections[s.section]; ok {
+			steps = append(steps, step{at, term, 1})
+		}
+		if edited {
+			steps = append(steps, step{at, m.effect, 1 / s.slope})
+		}
+	}
+	m.regress = steps
+	return steps
+}
+
+// curvesOf returns a series' values and its other regressors. The site's jumps times the page's
+// scaling is Tukey's term for non-additivity: where the controls' levels differ it learns what
+// kind of move the site made, and where they do not it widens the range of pages unlike them.
+func (m *model) curvesOf(s *series, edited bool) []curve {
+	curves := make([]curve, 0, len(m.values))
+	add := func(term int, value func(*point) float64) {
+		values := m.values[len(curves)][:0]
+		for i := range s.points {
+			values = append(values, value(&s.points[i]))
+		}
+		m.values[len(curves)], curves = values, append(curves, curve{term, values})
+	}
+	// Each curve starts from 0, or it would be fitted to how far the page's level is from the others'.
+	first := s.points[0].week
+	add(len(m.priors), func(p *point) float64 { return p.value })
+	if m.jumps != nil {
+		for i, term := range m.scaling {
+			add(term, func(p *point) float64 { return s.scaling[i] * (m.jumps[min(p.week, len(m.jumps)-1)] - m.jumps[first]) })
+		}
+	}
+	if edited {
+		add(m.trend, func(p *point) float64 { return float64(p.week-first) / s.slope })
+	}
+	return curves
+}

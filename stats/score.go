@@ -1,0 +1,113 @@
+package stats
+
+import (
+	"context"
+	"math"
+	"slices"
+)
+
+// MaxAuthors is the most authors that one call of Score can score.
+const MaxAuthors = 500
+
+// Score estimates the mean step of each author's scored changes, from pages with visits in from..through.
+// An author's edits differ around that mean as the site's changes do, so its variance allows for
+// how few they are, and no one edit can stand in for the rest. The site's movement is taken at
+// face value, so that a move common to many quiet sites cannot add up to an effect.
+// An author none of whose steps has visits on both sides is left out of the result.
+func Score(ctx context.Context, subjects, controls []Page, from, through int32) (map[string]Mean, error) {
+	days := int(through-from)/7*7 + 7
+	p := newPanel(nil, slices.Concat(subjects, sample(controls, from, through, maxControls)), through+1, days, 0)
+	p.screenControls(p.volume(p.controls))
+
+	type group struct {
+		author string
+		scored bool
+	}
+	type key struct {
+		group
+		edit string
+	}
+	m, changes, authors := newModel(days/7), map[key]*change{}, map[group]*author{}
+	changeOf := func(s Step) *change {
+		k := key{group{s.Author, s.Scored}, s.Edit}
+		if authors[k.group] == nil {
+			if authors[k.group] = new(author); len(authors) <= 2*MaxAuthors || s.Scored {
+				authors[k.group].term = m.newTerm(square(typicalEffect))
+			}
+		}
+		if changes[k] == nil {
+			changes[k] = m.newChange(s.Day, authors[k.group])
+		}
+		return changes[k]
+	}
+	var all []*series
+	link := p.fitLogit(p.controls)
+	for _, r := range p.controls {
+		if s := p.newSeries(r, link, changeOf); len(s.points) > 0 {
+			all = append(all, s)
+		}
+	}
+	m.share(all, maxScoreChanges)
+	m.centred = true
+	if err := m.fit(ctx, all, all, math.MaxInt32); err != nil {
+		return nil, err
+	}
+	ordinary := m.steps[1].share * square(m.steps[1].deviation) // a huge step has already been given its own
+	for _, c := range m.changes {                               // each edit counts, those near the mean no more than the rest
+		c.variance = max(c.variance, ordinary)
+	}
+	n := newNormal(len(m.priors))
+	if err := m.equations(ctx, n, all, false); err != nil {
+		return nil, err
+	}
+	for g, a := range authors {
+		if g.scored {
+			m.priors[a.term] = flat
+		}
+	}
+	fit, err := n.solve(m.variances(siteFree))
+	if err != nil {
+		return nil, err
+	}
+	counts, means := map[*author]int{}, map[string]Mean{}
+	for _, c := range m.changes {
+		counts[c.author]++
+	}
+	for g, a := range authors {
+		if g.scored {
+			r := fit.reading(a.term)
+			means[g.author] = Mean{r.value, r.variance, counts[a]}
+		}
+	}
+	return means, nil
+}
+
+// A Mean is the mean step of an author's edits on one site.
+type Mean struct {
+	Effect, Variance float64
+	Edits            int // those with visits on both sides
+}
+
+// Pool estimates an author's mean step from that on each of one or more sites. The
+// sites' true means may differ, by a variance found by DerSimonian and Laird's method.
+func Pool(sites []Mean) Estimate {
+	between, means := 0.0, make([]mean, len(sites))
+	for i, s := range sites {
+		means[i].add(s.Effect, 1/s.Variance)
+	}
+	if len(sites) > 1 {
+		excess, _ := excessVariance(means)
+		between = max(excess, 0)
+	}
+	var effect mean
+	for _, s := range sites {
+		effect.add(s.Effect, 1/(s.Variance+between))
+	}
+	differing, variance := 0.0, 1/effect.weight+square(pooledBias)
+	for _, s := range sites {
+		differing += between / square((s.Variance+between)*effect.weight)
+	}
+	// Satterthwaite's rule: how the sites differ is learnt from the sites alone.
+	freedom := 1 / (1.0/baseFreedom + square(differing/variance)/float64(max(len(sites)-1, 1)))
+	return Estimate{effect.value(), math.Sqrt(variance), freedom}
+}

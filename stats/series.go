@@ -1,0 +1,127 @@
+package stats
+
+import (
+	"math"
+	"slices"
+)
+
+// A series is one page as the model reads it: an observation a week, and more
+// where a step divides the week. Its values are on the model's scale.
+type series struct {
+	index   int // of its row
+	section string
+	points  []point
+	landing int // the first point in the window
+	shocks  []shock
+
+	origin, slope float64    // a value v is the rate origin + slope v
+	levelVariance float64    // of its first level around 0
+	scaling       [2]float64 // how much further than the average page it would move, were the site's move of another kind
+	dispersion    float64    // multiplies all its variances; at least 1
+}
+
+// A point is the weighted mean of some consecutive days.
+type point struct {
+	week            int
+	elapsed         float64 // weeks since the previous point
+	memory          float64 // the share of the drift that is left since then
+	value, variance float64
+}
+
+// A shock is one page's part in a change: a step of its level just before a point.
+type shock struct {
+	at      int
+	change  *change
+	outlier float64 // the variance of its departure from the change's other pages, where that is plain to see
+}
+
+// newSeries gathers a row's days into points. It leaves out the days of changes,
+// and the changes that lack a point on either side. changeOf says which change a step is part of.
+func (p *panel) newSeries(r *row, l link, changeOf func(Step) *change) *series {
+	s := l.series(r)
+	s.index, s.section, s.dispersion = r.index, r.section, 1
+	s.points = make([]point, 0, p.days/7+len(r.steps))
+	steps, previous := r.steps, 0.0
+	for cells := r.cells; len(cells) > 0; {
+		if cells[0].changed {
+			cells = cells[1:]
+			continue
+		}
+		week := cells[0].week()
+		from, end := int32(7*week), int32(7*week+7)
+		for ; len(steps) > 0 && steps[0].Day <= cells[0].day; steps = steps[1:] {
+			if from = max(from, steps[0].Day); len(s.points) > 0 {
+				s.shocks = append(s.shocks, shock{at: len(s.points), change: changeOf(steps[0])})
+			}
+		}
+		if len(steps) > 0 {
+			end = min(end, steps[0].Day)
+		}
+		var m mean
+		for ; len(cells) > 0 && cells[0].day < end; cells = cells[1:] {
+			if !cells[0].changed {
+				m.add(l.observe(s, &cells[0]))
+			}
+		}
+		middle := float64(from+end) / 14
+		s.points, previous = append(s.points, newPoint(week, middle-previous, m.value(), 1/m.weight)), middle
+		if 7*week < p.landing {
+			s.landing = len(s.points)
+		}
+	}
+	return s
+}
+
+func newPoint(week int, elapsed, value, variance float64) point {
+	memory := driftMemory
+	if elapsed != 1 {
+		memory = math.Pow(driftMemory, elapsed)
+	}
+	return point{week, elapsed, memory, value, variance}
+}
+
+// straddles reports whether the series has points on both sides of the landing.
+func (s *series) straddles() bool { return 0 < s.landing && s.landing < len(s.points) }
+
+// past returns the series up to the landing.
+func (s *series) past() *series {
+	past := *s
+	past.points = s.points[:s.landing]
+	past.shocks = slices.DeleteFunc(slices.Clone(s.shocks), func(k shock) bool { return k.at >= s.landing })
+	return &past
+}
+
+// masked returns the series with nothing of how it bounced in the window:
+// there it keeps its old distance from the site's path.
+func (s *series) masked(site []float64) *series {
+	var distance mean
+	for _, p := range s.points[:s.landing] {
+		distance.add(p.value-site[p.week], 1/p.variance)
+	}
+	masked := *s
+	masked.points = slices.Clone(s.points)
+	for i := s.landing; i < len(s.points); i++ {
+		masked.points[i].value = site[s.points[i].week] + distance.value()
+	}
+	return &masked
+}
+
+// window returns the weighted mean of the points in the window.
+func (s *series) window() (m mean) {
+	for _, p := range s.points[s.landing:] {
+		m.add(p.value, 1/p.variance)
+	}
+	return m
+}
+
+// extended returns the series with the weeks from..until-1 added, each as precise as the
+// average of those since week start. Their values mean nothing.
+func (s *series) extended(start, from, until int) *series {
+	longer, variance := *s, float64(from-start)/s.window().weight
+	longer.points = slices.Clone(s.points)
+	for week := from; week < until; week++ {
+		last := longer.points[len(longer.points)-1]
+		longer.points = append(longer.points, newPoint(week, float64(week-last.week), last.value, variance))
+	}
+	return &longer
+}

@@ -1,0 +1,102 @@
+package stats
+
+// Every number that was chosen rather than derived. Deviations are of the
+// log-odds unless they say otherwise: at a rate of 50%, 0.04 is one point.
+// They were chosen on the two Spack sites and on simulated ones.
+
+// How pages move when nobody changes them.
+const (
+	driftMemory  = 0.8  // the share of a page's drift left a week later; real pages recover from a bad spell in about three weeks
+	driftTypical = 0.1  // the drift's deviation on a site too small to show its own
+	driftDoubt   = 0.7  // the deviation of that figure's logarithm: sites differ about twofold
+	levelWalk    = 0.01 // the variance that a page's lasting level gains in a week, as a share of the drift's; old weeks say less than new
+	levelSpread  = 0.15 // how far pages' rates differ, as a fraction, on a site too small to show it
+	levelPages   = 5    // how many pages that figure counts for
+	sectionShare = 0.08 // the least that a folder drifts as one, as a share of a page's drift variance
+	sectionDoubt = 8    // how many times that least it may well be, which sets how readily the folders' own evidence is believed
+)
+
+// The noise of a day's rate.
+const (
+	samplingDoubt = 0.3  // how far sampling noise may be from a coin's, as a multiple; readers who return make it more
+	samplingLeast = 0.8  // the least that multiple is fitted as
+	dailyTypical  = 0.02 // the variance of day-to-day noise where the site cannot show it, and the doubt about that
+	dailyLeast    = 0.001
+	otherAudience = 0.3  // how far, as a fraction, the rate of a spike's visitors lies from the page's own
+	borrowed      = 10   // visits at the site's rate that join each page's, to keep a quiet page's level off 0 and 1
+	oldWeight     = 0.25 // what a visit from before the recent weeks counts for in a page's level
+	recentWeeks   = 12   // the weeks before a landing that say what is usual for a page
+)
+
+// How the whole site moves.
+const (
+	siteSmooth = 0.08 // its weekly step while the noise is fitted; were it free, it would soak up a small site's noise
+	siteFree   = 0.5  // its weekly step while an effect is estimated: wide enough for a redesign
+	siteJump   = 0.1  // a weekly step beyond which it may be a change in counting, and not in readers
+	scaleDoubt = 0.7  // how much of such a jump may scale every page's bounces, or its other visits, instead of its odds
+)
+
+// siteMoves is how far a whole site moves between a baseline and a window: mostly
+// by under a point, at times by a redesign or a bot filter, and seldom by anything.
+// The deviations are fractions. It is the one prior that trades bias for power.
+var siteMoves = mixture{{0.84, 0.007}, {0.15, 0.06}, {0.01, 1}}
+
+// typicalSteps is what changes do on a site that has not yet shown its own: nothing, about 7 points, or about 20.
+var typicalSteps = mixture{{0.5, 0}, {0.42, 0.3}, {0.08, 0.85}}
+
+// The steps of other changes.
+const (
+	typicalChanges = 6     // how many changes typicalSteps counts for against the site's own
+	stepFloor      = 0.5   // no step's prior variance is under this share of the site's mean, however idle it looks
+	pageShare      = 0.12  // the variance of one page's step around its change's, as a share of the change's
+	sameDayStep    = 0.3   // the least deviation of a step that no day tells from the edit's, however idle the site
+	outlier        = 3     // standard errors, beyond which a page's step is not its change's
+	authorMean     = 0.025 // the deviation, as a fraction, of the mean of one author's steps
+)
+
+// Allowances for the model's being wrong.
+const (
+	baseFreedom   = 60    // degrees of freedom of an estimate's error, since every variance in it is itself an estimate
+	tailFreedom   = 8     // of the t distribution by which the drift is fitted, so that one wild week does not decide
+	wild          = 16    // the most that one squared, standardised residual counts for
+	calmWeeks     = 4     // unsurprising weeks that join each page's own, when its dispersion is judged
+	calmControls  = 30    // likewise, controls that missed by just what was foretold
+	pooledBias    = 0.005 // as a fraction: each edit's estimate is a little off by how its pages were picked, and that does not average out
+	typicalTrend  = 0.005 // a week, as a fraction: a trend that could pass for an effect
+	typicalEffect = 0.07  // as a fraction: the effect that such a trend is weighed against, and that an author may well have
+	trendBenefit  = 0.4   // the log of the prior odds on the trend
+)
+
+// Changes of audience. The first three are multiples of a page's usual share of the site's visits.
+const (
+	surge        = 1.5  // over which a window has another audience
+	crowded      = 1.6  // likewise for one week, which varies more
+	exodus       = 0.3  // under which the page's visits are no longer being counted
+	beyondChance = 3    // standard deviations of counting noise that such a share must also lie from the usual one
+	spike        = 2.5  // likewise, for a day's visits beyond a surge to be another audience's
+	siteSpike    = 4    // the most, as a multiple of its usual day, that one page adds to the site's volume
+	leastChurn   = 0.05 // the turnover of the site's audience under which visits have only wandered
+	churnRate    = 0.5  // how differently, as a fraction, those who came or went may bounce
+)
+
+// Collapses of tracking. A share of visits can well fall to the lesser of `kept` times
+// itself and itself less `lost`: on a page by an edit, and on a site by itself.
+const (
+	pageKept, pageLost = 0.55, 0.2
+	siteKept, siteLost = 0.8, 0.1
+	leastKept          = 1.0 / 6 // but never to under this share of itself
+	collapseDepth      = 1.0 / 3 // a collapse is to this share of the believable floor
+	collapseProof      = 5.0     // the log likelihood ratio that shows one
+	collapseDayProof   = 1.65    // the most of that from one day, so that it takes four
+	collapseLead       = 28      // days before the landing in which one counts
+	collapseVisits     = 30      // at the old rate, that join the window's: a few visits prove nothing about what is usual
+)
+
+// Bounds on the work, beyond which more adds no precision.
+const (
+	maxControls      = 200 // or three for each edited page
+	maxStudyChanges  = 48  // changes whose pages share one term; see model.share
+	maxScoreChanges  = 256
+	maxStudyAuthors  = 8
+	maxStudySections = 16
+)
