@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"afterword/gitwatch"
 	"afterword/internal/redirect"
@@ -17,7 +18,7 @@ import (
 // The settings whose paths lead on to other places.
 const (
 	repoKey       = "repo"
-	googleKeyFile = "traffic.ga4.key_file"
+	googleKeyFile = ".key_file" // how its key ends
 )
 
 const googleTokenURL = "https://oauth2.googleapis.com/token"
@@ -73,7 +74,7 @@ func (w linkWalk) checkSetting(ctx context.Context, p namedPath) error {
 			return err
 		}
 	}
-	if p.key != googleKeyFile {
+	if !strings.HasSuffix(p.key, googleKeyFile) {
 		return nil
 	}
 	key, _ := os.ReadFile(p.path) // the traffic reader reports a missing one

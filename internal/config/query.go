@@ -79,12 +79,9 @@ func (c Config) siteFromRow(row tree, defaults Site) Site {
 // checkTrafficColumns refuses a JSON column that adds to the platform's own traffic source. Keys such as
 // plausible.site or host choose whose visits are read from it, so the operator must select each by name.
 func (c Config) checkTrafficColumns(row tree) error {
-	if c.siteDefaults["traffic"] == nil {
-		return nil
-	}
 	for column, value := range row {
 		key, _, _ := strings.Cut(column, ".")
-		if _, isMap := value.(tree); isMap && strings.EqualFold(key, "traffic") {
+		if _, isMap := value.(tree); isMap && slices.ContainsFunc(sourceKeys, func(k string) bool { return strings.EqualFold(key, k) && c.siteDefaults[k] != nil }) {
 			return fmt.Errorf(`%s: a JSON column may not change the traffic source of site_defaults; select each key as a column, such as "traffic.host"`, column)
 		}
 	}

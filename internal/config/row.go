@@ -34,7 +34,7 @@ func checkRow(site *Site, defaults Site, allow Allow) error {
 	c := rowCheck{allow: allow, defaults: defaults, site: site}
 	c.repository()
 	c.skills()
-	c.traffic()
+	c.sources()
 	c.destinations()
 	return errors.Join(c.errs...)
 }

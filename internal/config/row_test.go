@@ -32,6 +32,7 @@ const (
 	matomo    = `{repo: ., traffic: {matomo: {site: 1, token: hunter2, url: "http://internal.example"}}}`
 	ga4       = `{repo: ., traffic: {ga4: {property: 1, key_file: google.json}}}`
 	postgres  = `{repo: ., traffic: {postgres: {url: "postgres://u:hunter2@platform.example/app", query: SELECT 1}}}`
+	search    = `{repo: ., traffic: all.csv, search: {search_console: {property: "sc-domain:own.example", key_file: google.json}}}`
 	noTraffic = `{repo: .}`
 	withForge = `{traffic: all.csv, notify: [{gitea: {token: hunter2, api_url: "https://forge.example/api/v1"}}]}`
 )
@@ -121,6 +122,16 @@ var rowCases = []struct{ defaults, columns, refusal string }{
 	{postgres, `"traffic.postgres.url": "postgresx://u:p@public.example/b?sslmode=disable"`, "one host"},
 	{postgres, `"traffic.postgres.url": "host=other.example"`, "one host"},
 	{noTraffic, `"traffic.umami.website": "b", "traffic.umami.url": "postgres://u:p@db.example:6543/b?sslkey=platform.key"`, "only the parameters"},
+
+	{plain, `"search": "tenants/b/clicks.csv"`, ""},
+	{plain, `"search.file": "tenants/a/clicks.csv"`, "search.file: that path"},
+	{search, `"search.search_console.property": "sc-domain:b.example"`, ""},
+	{search, `"search": {"search_console": {"property": "sc-domain:a.example"}}`, "JSON column"},
+	{search, `"search.search_console.url": "https://public.example"`, "credential_hosts"},
+	{search, `"search.search_console.key_file": "tenants/a/google.json"`, "key_file: that path"},
+	{search, `"search.search_console.key_file": "", "search.search_console.key": "{\"token_uri\": \"https://other.example\"}"`, "token_uri"},
+	{plain, `"metrics": [{"name": "ups", "good": "higher", "count": "n", "file": "tenants/a/votes.csv"}]`, "metrics[ups].file: that path"},
+	{plain, `"metrics": [{"name": "ups", "good": "higher", "count": "n", "postgres": {"url": "postgres://u:p@other.example/b", "query": "SELECT 2"}}]`, "allow.hosts"},
 
 	{plain, `"notify": [{"slack": {"webhook": "https://hooks.chat.example/x"}}, {"telegram": {"token": "1:its-own", "chat_id": "1"}}]`, ""},
 	{plain, `"notify": [{"slack": {"webhook": "https://otherchat.example/hunter2"}}]`, "notify[0]"},

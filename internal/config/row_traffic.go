@@ -8,44 +8,65 @@ import (
 	"slices"
 	"strings"
 
+	"afterword/internal/traffic"
+	"afterword/internal/traffic/service"
+
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-func (c *rowCheck) traffic() {
-	t, defaults := c.site.Traffic, c.defaults.Traffic
+// sources holds each of a row's sources against the one of site_defaults that has its key, if any does.
+func (c *rowCheck) sources() {
+	defaults := map[string]traffic.Settings{}
+	for _, source := range c.defaults.Sources() {
+		defaults[source.Key] = source.Settings
+	}
+	for _, source := range c.site.Sources() {
+		c.source(source.Key, source.Settings, defaults[source.Key])
+	}
+}
+
+func (c *rowCheck) source(key string, t, defaults traffic.Settings) {
 	if fromRow(t.File, defaults.File) {
-		c.path("traffic.file", t.File)
+		c.path(key+".file", t.File)
 		if strings.ContainsAny(t.File, "*?[{") {
 			folder, _ := doublestar.SplitPattern(t.File)
-			c.path("traffic.file", folder+"/")
+			c.path(key+".file", folder+"/")
 		}
 	}
 	if s, d := orZero(t.Plausible), orZero(defaults.Plausible); fromRow(s.URL, d.URL) {
-		c.address("traffic.plausible.url", s.URL, inherited(s.Token, d.Token))
+		c.address(key+".plausible.url", s.URL, inherited(s.Token, d.Token))
 	}
 	if s, d := orZero(t.Matomo), orZero(defaults.Matomo); fromRow(s.URL, d.URL) {
-		c.address("traffic.matomo.url", s.URL, inherited(s.Token, d.Token))
+		c.address(key+".matomo.url", s.URL, inherited(s.Token, d.Token))
 	}
 	if s, d := orZero(t.PostHog), orZero(defaults.PostHog); fromRow(s.URL, d.URL) {
-		c.address("traffic.posthog.url", s.URL, inherited(s.Token, d.Token))
+		c.address(key+".posthog.url", s.URL, inherited(s.Token, d.Token))
 	}
-	ga4, defaultGA4 := orZero(t.GA4), orZero(defaults.GA4)
-	if fromRow(ga4.URL, defaultGA4.URL) {
-		c.address("traffic.ga4.url", ga4.URL, inherited(ga4.Key, defaultGA4.Key) || inherited(ga4.KeyFile, defaultGA4.KeyFile))
+	if s, d := orZero(t.GA4), orZero(defaults.GA4); t.GA4 != nil {
+		c.google(key+".ga4", s.GoogleAccount, d.GoogleAccount, s.URL, d.URL)
 	}
-	if fromRow(ga4.Key, defaultGA4.Key) {
-		c.refuse("traffic.ga4.key", checkGoogleKey([]byte(ga4.Key)))
-	}
-	if fromRow(ga4.KeyFile, defaultGA4.KeyFile) {
-		c.path(googleKeyFile, ga4.KeyFile)
+	if s, d := orZero(t.SearchConsole), orZero(defaults.SearchConsole); t.SearchConsole != nil {
+		c.google(key+".search_console", s.GoogleAccount, d.GoogleAccount, s.URL, d.URL)
 	}
 	if s, d := orZero(t.Umami), orZero(defaults.Umami); fromRow(s.URL, d.URL) {
-		c.database("traffic.umami.url", string(s.URL))
+		c.database(key+".umami.url", string(s.URL))
 	}
 	if s, d := orZero(t.Postgres), orZero(defaults.Postgres); fromRow(s.URL, d.URL) {
-		c.database("traffic.postgres.url", string(s.URL))
+		c.database(key+".postgres.url", string(s.URL))
 	} else if fromRow(s.Query, d.Query) {
-		c.refuse("traffic.postgres.query", errors.New("a row may not run its own SQL on the platform's database; give it in site_defaults, where $1 is the site's name"))
+		c.refuse(key+".postgres.query", errors.New("a row may not run its own SQL on the platform's database; give it in site_defaults, where $1 is the site's name"))
+	}
+}
+
+func (c *rowCheck) google(key string, account, byDefault service.GoogleAccount, address, defaultAddress string) {
+	if fromRow(address, defaultAddress) {
+		c.address(key+".url", address, inherited(account.Key, byDefault.Key) || inherited(account.KeyFile, byDefault.KeyFile))
+	}
+	if fromRow(account.Key, byDefault.Key) {
+		c.refuse(key+".key", checkGoogleKey([]byte(account.Key)))
+	}
+	if fromRow(account.KeyFile, byDefault.KeyFile) {
+		c.path(key+googleKeyFile, account.KeyFile)
 	}
 }
 

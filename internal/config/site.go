@@ -30,7 +30,7 @@ const maxNameLength = 200
 
 var measuredOutcomes = []model.Outcome{model.Improved, model.Worsened, model.NoChange}
 
-// A Site is one repository branch, one traffic source, and their chat destinations.
+// A Site is one repository branch, its sources of traffic, and their chat destinations.
 type Site struct {
 	Name        string            `mapstructure:"name"`
 	Git         gitwatch.Settings `mapstructure:",squash"`
@@ -42,6 +42,9 @@ type Site struct {
 	Agents      bool              `mapstructure:"agents"`
 	AllCommits  bool              `mapstructure:"all_commits"`
 	Traffic     traffic.Settings  `mapstructure:"traffic"`
+	Search      *traffic.Search   `mapstructure:"search"`
+	Metrics     []traffic.Custom  `mapstructure:"metrics"`
+	Goals       []Goal            `mapstructure:"goals"`
 	DeployDelay time.Duration     `mapstructure:"deploy_delay"`
 	Settle      int               `mapstructure:"settle"`
 	MaxMargin   float64           `mapstructure:"max_margin"`
@@ -141,7 +144,7 @@ func (s Site) validate() error {
 	case s.DeployDelay < 0:
 		return errors.New("deploy_delay: want a duration of zero or more, such as 2h")
 	}
-	errs := []error{CheckFloors(s.Settle, s.MaxMargin, s.MinVisits), s.Git.Validate(), within("pages", s.Pages.Validate()), within("traffic", s.Traffic.Validate()), s.validateNotify()}
+	errs := []error{CheckFloors(s.Settle, s.MaxMargin, s.MinVisits), s.Git.Validate(), within("pages", s.Pages.Validate()), within("traffic", s.Traffic.Validate()), s.validateMetrics(), s.validateNotify()}
 	for i, rule := range s.Attribute {
 		errs = append(errs, within(fmt.Sprintf("attribute[%d]", i), rule.Validate()))
 	}

@@ -32,10 +32,15 @@ func decode(target any, defaults tree, layers ...tree) error {
 	return unmarshal(v, target)
 }
 
+// sourceKeys are the settings that each name one source of counts.
+var sourceKeys = []string{"traffic", "search"}
+
 // spellOut turns `traffic: PATH` into the map that it is short for, so that other keys can join it.
 func spellOut(settings tree) tree {
-	if file, short := settings["traffic"].(string); short {
-		settings["traffic"] = tree{"file": file}
+	for _, key := range sourceKeys {
+		if file, short := settings[key].(string); short {
+			settings[key] = tree{"file": file}
+		}
 	}
 	return settings
 }

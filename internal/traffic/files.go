@@ -63,7 +63,7 @@ func (s Settings) listFiles(zone *time.Location) (paths []string, digest string,
 	if paths, err = s.findFiles(); err != nil {
 		return nil, "", err
 	}
-	digest, err = fingerprint(paths, fmt.Sprintf("%q %q %q %q", s.series(filepath.Base(s.File), s.hosts()), s.columns(), s.DateOrder, zone))
+	digest, err = fingerprint(paths, fmt.Sprintf("%q %#v %q %q", s.series(filepath.Base(s.File), s.hosts()), s.columns(), s.DateOrder, zone))
 	return paths, digest, err
 }
 

@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -28,6 +29,9 @@ type Settings struct {
 	DateOrder export.DateOrder `mapstructure:"date_order"`
 	Rate      Rate             `mapstructure:"rate"`
 
+	SearchConsole *service.SearchConsole `mapstructure:"-" json:"-"` // only for a site's `search`
+	key           string                 // what errors call the settings, if not traffic
+
 	Dir string `mapstructure:"-" json:"-"` // where a relative path starts
 }
 
@@ -46,7 +50,7 @@ func (s Settings) Measure() model.Rate {
 
 // Validate reports the first key that is missing or wrong.
 func (s Settings) Validate() error {
-	services := s.services()
+	services, key := s.services(), cmp.Or(s.key, "traffic")
 	named := slices.Sorted(maps.Keys(services))
 	if s.File != "" {
 		named = append(named, "file")
@@ -57,15 +61,15 @@ func (s Settings) Validate() error {
 	case len(named) > 1:
 		return fmt.Errorf("traffic: name one source, not %s", strings.Join(named, " and "))
 	case strings.Contains(s.File, "://"): // not quoted, since it may hold a password
-		return errors.New("traffic.file must be a path, not a URL: download the export, or name a service such as postgres")
-	case s.File == "" && (s.Columns != export.Columns{} || s.DateOrder != ""):
-		return errors.New("traffic.columns and traffic.date_order are only for a file")
+		return fmt.Errorf("%s.file must be a path, not a URL: download the export, or name a service such as postgres", key)
+	case s.File == "" && (len(s.Columns.ByName()) > 0 || s.DateOrder != ""):
+		return fmt.Errorf("%s.columns and %[1]s.date_order are only for a file", key)
 	case !slices.Contains([]export.DateOrder{"", export.DayFirst, export.MonthFirst}, s.DateOrder):
-		return fmt.Errorf("traffic.date_order must be dmy or mdy, not %q", s.DateOrder)
+		return fmt.Errorf("%s.date_order must be dmy or mdy, not %q", key, s.DateOrder)
 	}
-	for key, source := range services {
+	for name, source := range services {
 		if err := source.Validate(); err != nil {
-			return fmt.Errorf("traffic.%s.%w", key, err)
+			return fmt.Errorf("%s.%s.%w", key, name, err)
 		}
 	}
 	return s.validateRate()
@@ -103,6 +107,7 @@ func (s Settings) services() map[string]service.Service {
 	add("matomo", s.Matomo != nil, s.Matomo)
 	add("posthog", s.PostHog != nil, s.PostHog)
 	add("postgres", s.Postgres != nil, s.Postgres)
+	add("search_console", s.SearchConsole != nil, s.SearchConsole)
 	return set
 }
 
@@ -117,6 +122,9 @@ func (s Settings) columns() export.Columns {
 
 // series names a source's counts, for some hosts and the settings' rate.
 func (s Settings) series(source string, hosts []string) string {
+	if s.key != "" { // one file may serve several metrics
+		source = s.key + ": " + source
+	}
 	if len(hosts) > 0 {
 		source += ", host " + strings.Join(hosts, " ")
 	}

@@ -58,7 +58,7 @@ func everySource(t *testing.T, site *traffictest.Site) map[string]Settings {
 	server, database := traffictest.Serve(t, site.APIs()), model.Secret(site.Umami(t))
 	sources := map[string]Settings{
 		"plausible": {Plausible: &service.Plausible{URL: server, Site: docsHost, Token: traffictest.Token}},
-		"ga4":       {GA4: &service.GA4{URL: server, Property: "42", KeyFile: save(t, t.TempDir(), "key.json", traffictest.GoogleKey(server))}},
+		"ga4":       {GA4: &service.GA4{URL: server, Property: "42", GoogleAccount: service.GoogleAccount{KeyFile: save(t, t.TempDir(), "key.json", traffictest.GoogleKey(server))}}},
 		"matomo":    {Matomo: &service.Matomo{URL: server, Site: 3, Token: traffictest.Token}},
 		"posthog":   {PostHog: &service.PostHog{URL: server, Project: 7, Token: traffictest.Token}},
 		"umami":     {Umami: &service.Umami{URL: database, Website: traffictest.Website}},

@@ -32,14 +32,16 @@ func GoogleKey(server string) string {
 	return string(key)
 }
 
-func googleToken(w http.ResponseWriter, r *http.Request) {
-	assertion := r.PostFormValue("assertion")
-	claims, err := jws.Decode(assertion)
-	if err != nil || jws.Verify(assertion, &accountKey().PublicKey) != nil || claims.Scope != "https://www.googleapis.com/auth/analytics.readonly" {
-		reply(w, http.StatusBadRequest, object{"error": "invalid_grant", "error_description": "Invalid JWT Signature."})
-		return
+func googleToken(scope string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		assertion := r.PostFormValue("assertion")
+		claims, err := jws.Decode(assertion)
+		if err != nil || jws.Verify(assertion, &accountKey().PublicKey) != nil || claims.Scope != "https://www.googleapis.com/auth/"+scope {
+			reply(w, http.StatusBadRequest, object{"error": "invalid_grant", "error_description": "Invalid JWT Signature."})
+			return
+		}
+		reply(w, http.StatusOK, object{"access_token": Token, "token_type": "Bearer", "expires_in": 3599})
 	}
-	reply(w, http.StatusOK, object{"access_token": Token, "token_type": "Bearer", "expires_in": 3599})
 }
 
 func (s *Site) ga4(w http.ResponseWriter, r *http.Request) {

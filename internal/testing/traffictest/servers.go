@@ -20,7 +20,7 @@ func Serve(t testing.TB, h http.Handler) string {
 func (s *Site) APIs() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /api/v2/query", s.plausible)
-	mux.HandleFunc("POST /token", googleToken)
+	mux.HandleFunc("POST /token", googleToken("analytics.readonly"))
 	mux.HandleFunc("POST /v1beta/properties/42:runReport", s.ga4)
 	mux.HandleFunc("POST /index.php", s.matomo)
 	mux.HandleFunc("POST /api/projects/7/query/", s.posthog)

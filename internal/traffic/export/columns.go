@@ -27,6 +27,20 @@ type Columns struct {
 	Event          string `mapstructure:"event,omitempty"`
 	Fragment       string `mapstructure:"fragment,omitempty"`
 	Bot            string `mapstructure:"bot,omitempty"`
+
+	outcomeOptional, partMayExceed bool
+}
+
+// WithOptionalOutcome returns the columns of a table whose daily visits serve without bounces.
+func (c Columns) WithOptionalOutcome() Columns {
+	c.outcomeOptional = true
+	return c
+}
+
+// WithExcess returns the columns of a table whose part may exceed its whole, as clicks may exceed impressions. The whole is then raised to it.
+func (c Columns) WithExcess() Columns {
+	c.partMayExceed = true
+	return c
 }
 
 // ParseColumns takes headers by the names that their roles have in the settings.
@@ -40,7 +54,7 @@ func ParseColumns(byName map[string]string) (c Columns, err error) {
 
 // ByName is the reverse of ParseColumns.
 func (c Columns) ByName() (byName map[string]string) {
-	_ = mapstructure.Decode(c, &byName) // every field is a string
+	_ = mapstructure.Decode(c, &byName) // every role is a string
 	return byName
 }
 
@@ -86,7 +100,7 @@ var (
 	sessionOutcomes = strings.Fields("isbounce bounced pagecount pageviewcount pagesvisited pagesviewed")
 
 	headers = [roles][]string{
-		date:           strings.Fields("date day gadate datum дата"),
+		date:           strings.Fields("date day gadate datadate datum дата"),
 		page:           slices.Concat(entryPages, viewedPages),
 		host:           strings.Fields("entrypagehostname entryhostname hostname gahostname host domain"),
 		visits:         strings.Fields("entrances totalentrances entrynbvisits entries gaentrances sessions gasessions visits визиты"),

@@ -34,7 +34,7 @@ var asWritten = time.FixedZone("", -1)
 func newCountRows(r *reader, t *table) *countRows {
 	first := slices.IndexFunc(outcomes, func(o role) bool { return t.layout.has(o) })
 	return &countRows{
-		reader: r, table: t, layout: &t.layout, outcome: outcomes[first],
+		reader: r, table: t, layout: &t.layout, outcome: outcomes[max(first, 0)],
 		dates: dates{table: t, role: date, zone: asWritten}, days: dayRows{},
 	}
 }
@@ -99,10 +99,16 @@ func (c *countRows) counts(row []string) (total, bounced int64, err error) {
 	if total, err = c.table.count(entered); err != nil {
 		return 0, 0, c.layout.badCell(row, visits, err)
 	}
+	if !c.layout.has(c.outcome) {
+		return total, 0, nil
+	}
 	if total == 0 && !startsWithDigit(outcome) { // tools leave a blank or a dash for 0 of 0
 		return 0, 0, nil
 	}
 	part, err := c.part(outcome, total)
+	if c.Columns.partMayExceed {
+		total = max(total, part)
+	}
 	if err == nil && part > total {
 		err = fmt.Errorf("is more than the row's %d visits", total)
 	}

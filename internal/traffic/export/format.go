@@ -78,6 +78,11 @@ var tools = []*tool{
 		cure:   "This is a Clarity download: under Recordings, download all sessions as CSV, and keep Date, Entry URL and Page count",
 	},
 	{
+		signs: []string{"clicks klicks clics cliques клики", "impressions impressionen impresiones impressões показы", "ctr"},
+		cure: "This is a Search Console download, which never has both dates and pages: set search.search_console, " +
+			"or export date, url, clicks and impressions from its BigQuery bulk export",
+	},
+	{
 		format: "Plausible entry pages",
 		signs:  []string{"entrances totalentrances", "visitduration"},
 		cure:   "This is Plausible's dashboard download: use the full export, under Site settings, Imports & Exports, or set traffic.plausible",

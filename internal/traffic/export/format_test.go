@@ -113,8 +113,9 @@ func TestTranslatedHeadersGiveWhatEnglishOnesDo(t *testing.T) {
 func TestEveryRoleCanBeNamed(t *testing.T) {
 	byName := map[string]string{}
 	for field := range reflect.TypeFor[Columns]().Fields() {
-		name, _, _ := strings.Cut(field.Tag.Get("mapstructure"), ",")
-		byName[name] = "a header"
+		if name, _, _ := strings.Cut(field.Tag.Get("mapstructure"), ","); field.IsExported() {
+			byName[name] = "a header"
+		}
 	}
 	c, err := ParseColumns(byName)
 	if err != nil || !reflect.DeepEqual(c.ByName(), byName) {

@@ -10,13 +10,14 @@ import (
 // A layout says what a table's rows are, and which column has which role.
 type layout struct {
 	*tool
-	kind   kind
-	header []string
-	keys   []string
-	column [roles]int  // counted from 1; 0 if there is none
-	named  [roles]bool // by the user
-	needed int         // cells that a row must have
-	unmet  []string    // named by the user, but not in the header
+	kind            kind
+	header          []string
+	keys            []string
+	column          [roles]int  // counted from 1; 0 if there is none
+	named           [roles]bool // by the user
+	needed          int         // cells that a row must have
+	outcomeOptional bool
+	unmet           []string // named by the user, but not in the header
 }
 
 // recognise reads a line as a header. The file's first line may tell whose export it is.
@@ -24,7 +25,7 @@ func recognise(header []string, firstLine string, c Columns) layout {
 	for len(header) > 0 && isBlank(header[len(header)-1]) {
 		header = header[:len(header)-1]
 	}
-	var l layout
+	l := layout{outcomeOptional: c.outcomeOptional}
 	for _, h := range header {
 		l.header, l.keys = append(l.header, strings.TrimSpace(h)), append(l.keys, key(h))
 	}
@@ -154,7 +155,7 @@ func (l *layout) lacks() (columns []string) {
 	add(!l.has(date, moment), "date")
 	add(!l.has(page), "entry page")
 	add(l.kind == dailyCounts && !l.has(visits), "visits or visitor id")
-	add(l.has(visits) && !l.has(outcomes...), "bounces")
+	add(l.has(visits) && !l.has(outcomes...) && !l.outcomeOptional, "bounces")
 	add(l.kind == sessions && !l.has(outcomes...), "page count")
 	return columns
 }

@@ -96,7 +96,7 @@ func faulty(t *testing.T, f mishap) (map[string]Service, *atomic.Int32) {
 func apisAt(url string) map[string]Service {
 	return map[string]Service{
 		"plausible": &Plausible{URL: url, Site: "docs.example.com", Token: traffictest.Token + "\n"},
-		"ga4":       &GA4{URL: url, Property: "42", Key: model.Secret(traffictest.GoogleKey(url))},
+		"ga4":       &GA4{URL: url, Property: "42", GoogleAccount: GoogleAccount{Key: model.Secret(traffictest.GoogleKey(url))}},
 		"matomo":    &Matomo{URL: url, Site: 3, Token: traffictest.Token},
 		"posthog":   &PostHog{URL: url, Project: 7, Token: traffictest.Token},
 	}
@@ -204,8 +204,8 @@ func TestGoogleKeys(t *testing.T) {
 		answer(400, `{"error":"invalid_grant","error_description":"Invalid JWT Signature."}`)(0, "", w)
 	}))
 	expect(t, apisAt(url)["ga4"], `error: signing in as the service account: HTTP 400 "Invalid JWT Signature."`)
-	expect(t, &GA4{URL: url, Key: `{"installed":{"client_secret":"` + traffictest.Token + `"}}`}, "error: not a service account's JSON key")
-	expect(t, &GA4{URL: url, KeyFile: `{"private_key":"` + traffictest.Token + `"}`}, "error: key_file: no such file")
+	expect(t, &GA4{URL: url, GoogleAccount: GoogleAccount{Key: `{"installed":{"client_secret":"` + traffictest.Token + `"}}`}}, "error: not a service account's JSON key")
+	expect(t, &GA4{URL: url, GoogleAccount: GoogleAccount{KeyFile: `{"private_key":"` + traffictest.Token + `"}`}}, "error: key_file: no such file")
 }
 
 func TestMatomoZones(t *testing.T) {

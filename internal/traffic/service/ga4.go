@@ -22,10 +22,9 @@ const (
 
 // GA4 is read through the Google Analytics Data API, as a service account.
 type GA4 struct {
-	Property string       `mapstructure:"property"` // its number
-	KeyFile  string       `mapstructure:"key_file"` // the account's JSON key
-	Key      model.Secret `mapstructure:"key"`      // or that file's content
-	URL      string       `mapstructure:"url"`
+	Property      string `mapstructure:"property"` // its number
+	GoogleAccount `mapstructure:",squash"`
+	URL           string `mapstructure:"url"`
 }
 
 func (g *GA4) base() string {
@@ -37,10 +36,7 @@ func (g *GA4) Validate() error {
 	if _, err := strconv.ParseUint(g.Series(), 10, 64); err != nil {
 		return errors.New("property must be the number under Admin, Property details, such as 123456789, and not a G- measurement id")
 	}
-	if (g.KeyFile == "") == (g.Key == "") {
-		return errors.New("key_file must name a service account's JSON key, or else key must hold it")
-	}
-	return checkURL(g.base())
+	return cmp.Or(g.validate(), checkURL(g.base()))
 }
 
 // Series implements Service.
@@ -48,7 +44,7 @@ func (g *GA4) Series() string { return strings.TrimPrefix(g.Property, "propertie
 
 // Open implements Service.
 func (g *GA4) Open(ctx context.Context, s Site) (Reader, error) {
-	account, err := g.account(s.Dir)
+	account, err := g.read(s.Dir, "analytics.readonly")
 	if err != nil {
 		return nil, err
 	}

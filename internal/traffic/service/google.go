@@ -12,11 +12,25 @@ import (
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/jwt"
 
+	"afterword/internal/model"
 	"afterword/internal/userpath"
 )
 
-// account reads the service account's key.
-func (g *GA4) account(dir string) (*jwt.Config, error) {
+// A GoogleAccount is the key of the service account that a Google API is read as.
+type GoogleAccount struct {
+	KeyFile string       `mapstructure:"key_file"` // the account's JSON key
+	Key     model.Secret `mapstructure:"key"`      // or that file's content
+}
+
+func (g GoogleAccount) validate() error {
+	if (g.KeyFile == "") == (g.Key == "") {
+		return errors.New("key_file must name a service account's JSON key, or else key must hold it")
+	}
+	return nil
+}
+
+// read reads the key, for one scope of access.
+func (g GoogleAccount) read(dir, scope string) (*jwt.Config, error) {
 	content := []byte(g.Key)
 	if g.KeyFile != "" {
 		var err error
@@ -36,7 +50,7 @@ func (g *GA4) account(dir string) (*jwt.Config, error) {
 	return &jwt.Config{
 		Email: key.Email, PrivateKeyID: key.ID, PrivateKey: []byte(key.Private),
 		TokenURL: cmp.Or(key.TokenURL, "https://oauth2.googleapis.com/token"),
-		Scopes:   []string{"https://www.googleapis.com/auth/analytics.readonly"},
+		Scopes:   []string{"https://www.googleapis.com/auth/" + scope},
 	}, nil
 }
 

@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"afterword/internal/fault"
@@ -25,6 +27,8 @@ type Postgres struct {
 	// Query returns day, page, visits, bounces and perhaps host. It may use $1, the site's name;
 	// $2 and $3, the first instant wanted and the first not wanted; and $4, the name of the zone.
 	Query string `mapstructure:"query"`
+	// Whole and Part, if set, name the columns that stand for visits and bounces, after day and page.
+	Whole, Part string `mapstructure:"-"`
 }
 
 // Validate implements Service.
@@ -52,13 +56,13 @@ func (p *Postgres) Open(ctx context.Context, s Site) (Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &queryReader{database: d, query: p.Query, site: s.Name}, nil
+	return &queryReader{database: d, Postgres: p, site: s.Name}, nil
 }
 
 type queryReader struct {
 	*database
-	query string
-	site  string // its $1
+	*Postgres
+	site string // its $1
 }
 
 // Read declares the parameters' types, which lets a query leave any of them unused.
@@ -66,12 +70,12 @@ func (q *queryReader) Read(ctx context.Context, days Span, t *tally.Tally) error
 	midnight := func(day model.Day) []byte { return day.Start(q.zone).UTC().AppendFormat(nil, time.RFC3339) }
 	params := [][]byte{[]byte(q.site), midnight(days.First), midnight(days.Last + 1), []byte(q.zone.String())}
 	types := []uint32{pgtype.TextOID, pgtype.TimestamptzOID, pgtype.TimestamptzOID, pgtype.TextOID}
-	result := q.conn.PgConn().ExecParams(ctx, q.query, params, types, nil, nil)
+	result := q.conn.PgConn().ExecParams(ctx, q.Query, params, types, nil, nil)
 	for rows := 0; result.NextRow(); rows++ {
 		if rows == maxRows {
 			return fmt.Errorf("the query returns over %d rows: group them by day and page", maxRows)
 		}
-		r, err := scan(result.Values())
+		r, err := q.scan(result.FieldDescriptions(), result.Values())
 		if err == nil {
 			err = r.add(days, t)
 		}
@@ -83,8 +87,24 @@ func (q *queryReader) Read(ctx context.Context, days Span, t *tally.Tally) error
 	return fault.WithoutAddress(err)
 }
 
-// scan reads a row in Postgres's text format, so that any type of date or number will do.
-func scan(values [][]byte) (r row, err error) {
+// scan puts the named columns in their places, and reads the row.
+func (q *queryReader) scan(columns []pgconn.FieldDescription, values [][]byte) (row, error) {
+	if q.Whole == "" {
+		return scanRow(values)
+	}
+	arranged := slices.Clone(values[:min(len(values), 2)])
+	for _, name := range []string{q.Whole, q.Part} {
+		i := slices.IndexFunc(columns, func(c pgconn.FieldDescription) bool { return strings.EqualFold(c.Name, name) })
+		if i < 2 {
+			return row{}, fmt.Errorf("the query must return day and page, and after them a column called %q", name)
+		}
+		arranged = append(arranged, values[i])
+	}
+	return scanRow(arranged)
+}
+
+// scanRow reads a row in Postgres's text format, so that any type of date or number will do.
+func scanRow(values [][]byte) (r row, err error) {
 	const want = "the query must return day, page, visits, bounces and perhaps host, in that order"
 	if len(values) != 4 && len(values) != 5 {
 		return r, fmt.Errorf("%s, but it returns %d columns", want, len(values))
