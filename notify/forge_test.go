@@ -171,7 +171,7 @@ func TestUsersTextMentionsAndReferencesNothing(t *testing.T) {
 		s := forgetest.GitHub(t)
 		s.Add(winning)
 		news := newstest.Win(func(e *model.Edit) {
-			e.Skill, e.Subject, e.Rate.Name, e.Pages, e.NextPages, e.PullRequest = text, text, text, []string{text}, []string{text}, 1
+			e.Skill, e.Subject, e.Metric.Name, e.Pages, e.NextPages, e.PullRequest = text, text, text, []string{text}, []string{text}, 1
 		})
 		_, shown, _ := strings.Cut(wantComments(t, s, news, 1)[0].Body, "-->")
 		if found := active.FindString(code.ReplaceAllString(shown, "code")); found != "" {

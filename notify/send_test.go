@@ -58,7 +58,7 @@ func TestTestMessage(t *testing.T) {
 // everywhere puts text in each place that users control.
 func everywhere(s string) model.News {
 	n := newstest.Win(func(e *model.Edit) {
-		e.Skill, e.Subject, e.Rate.Name = s, s, s
+		e.Skill, e.Subject, e.Metric.Name = s, s, s
 		e.NextPages, e.Commits = []string{s, s, s, s}, []string{s, "a1b2c3d4", "b2c3d4e5", "c3d4e5f6"}
 		e.Pages, e.Subjects = e.NextPages, e.NextPages
 	})

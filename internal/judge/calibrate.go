@@ -101,7 +101,7 @@ func (s *Site) reach(ctx context.Context, r *Reach, judged []placebo) error {
 	r.SmallestEffect = math.Ceil(2*fourInFive*median(judged, func(v model.Verdict) float64 { return v.High - v.Effect })) / 2
 	r.WaitDays = median(judged, func(v model.Verdict) int { return v.WindowDays }) + 1 + max(s.settings.Settle, 1)
 	gain, planted := -r.SmallestEffect, slices.Clone(judged)
-	if s.settings.Rate.HigherIsBetter {
+	if s.settings.Metric.HigherIsBetter {
 		gain = -gain
 	}
 	err := each(ctx, len(planted), func(i int) error { return planted[i].judge(ctx, gain) })

@@ -8,7 +8,7 @@ import (
 
 // describe returns what every verdict shows: the pages, and their raw counts up to end.
 func (t *trial) describe(pages []editedPage, controls []*span, end model.Day) model.Judgement {
-	v := model.Verdict{Pages: []string{}, ChangeKind: t.changeKind(), Rate: t.settings.Rate, Method: Method}
+	v := model.Verdict{Pages: []string{}, ChangeKind: t.changeKind(), Metric: t.settings.Metric, Method: Method}
 	e := model.Evidence{Landing: t.landing, Controls: len(controls)}
 	weeks := make([]model.Week, (Lookback+Lookahead)/7)
 	first := t.landing - Lookback

@@ -105,7 +105,7 @@ func TestHigherIsBetter(t *testing.T) {
 	r.Plant(six, landing+1, 7)
 	expect(t, r.judge(e).Verdict, model.Worsened, "")
 	settings := defaults
-	settings.Rate = model.Rate{Name: "sign-up rate", HigherIsBetter: true}
+	settings.Metric = model.Metric{Name: "sign-up rate", HigherIsBetter: true}
 	j := must(r.site(settings, later).Edit(context.Background(), e))
 	expect(t, j.Verdict, model.Improved, "")
 	for _, url := range j.Verdict.NextPages {
@@ -113,7 +113,7 @@ func TestHigherIsBetter(t *testing.T) {
 			t.Errorf("%s is recommended, but does well at %.0f%%", url, rate)
 		}
 	}
-	if j.Verdict.Rate != settings.Rate || len(j.Verdict.NextPages) == 0 {
+	if j.Verdict.Metric != settings.Metric || len(j.Verdict.NextPages) == 0 {
 		t.Errorf("got %+v", j.Verdict)
 	}
 }

@@ -43,7 +43,7 @@ func (w *window) taken(p *page, day model.Day) bool {
 
 // badness is a rate in percent, with its sign turned so that more is worse.
 func (s *Site) badness(t model.Tally) float64 {
-	if s.settings.Rate.HigherIsBetter {
+	if s.settings.Metric.HigherIsBetter {
 		return -t.Percent()
 	}
 	return t.Percent()

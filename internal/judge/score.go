@@ -52,7 +52,7 @@ func Look(e model.SkillEstimate) model.Score {
 func pool(estimates []model.SkillEstimate, alpha float64) (s model.Score) {
 	means := make([]stats.Mean, len(estimates))
 	for i, e := range estimates {
-		s.Skill, s.Rate, s.Pooled, s.Visits = e.Skill, e.Rate, s.Pooled+e.Edits, s.Visits+e.Visits
+		s.Skill, s.Metric, s.Pooled, s.Visits = e.Skill, e.Metric, s.Pooled+e.Edits, s.Visits+e.Visits
 		means[i] = stats.Mean{Effect: e.Effect / points(1), Variance: e.Variance / points(points(1))}
 	}
 	if s.Pooled == 0 {
@@ -67,7 +67,7 @@ func pool(estimates []model.SkillEstimate, alpha float64) (s model.Score) {
 		refuseScore(&s, refuse(model.TooNoisy, "the mean of its %s is known only to %.1f points either way, and the limit is %d", edits, roundUp(margin), maxPooledMargin))
 	default:
 		s.PooledEffect = &model.PooledEffect{Effect: points(e.Effect), P: e.P(), Level: 100 - points(alpha)}
-		s.Outcome, s.Low, s.High = conclude(e, alpha, s.Rate)
+		s.Outcome, s.Low, s.High = conclude(e, alpha, s.Metric)
 	}
 	return s
 }

@@ -173,7 +173,7 @@ func TestScore(t *testing.T) {
 		return []model.SkillEstimate{{Skill: "tidy", Edits: 9, Visits: visits, Effect: effect, Variance: variance}}
 	}
 	signups := of(900, 4, 1)
-	signups[0].Rate = model.Rate{Name: "sign-up rate", HigherIsBetter: true}
+	signups[0].Metric = model.Metric{Name: "sign-up rate", HigherIsBetter: true}
 	for name, c := range map[string]struct {
 		edits     []model.Edit
 		estimates []model.SkillEstimate

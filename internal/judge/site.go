@@ -49,7 +49,7 @@ type Settings struct {
 	MaxMargin   float64 // points
 	MinVisits   int     // on the edited pages, both before and after
 	Prefix      string  // of the pages' URLs in the traffic: "" or like "/en/latest"
-	Rate        model.Rate
+	Metric      model.Metric
 
 	FormerPrefixes []model.FormerPrefix // those before Prefix, oldest first
 }

@@ -86,7 +86,7 @@ func basisOf(edits []scoredEdit) string {
 // scoredEdits returns the edits that count and changed a page materially, in the order in which their windows ended.
 func (s *Site) scoredEdits(edits []model.Edit) (scored []scoredEdit) {
 	for i := range edits {
-		if e := &edits[i]; Counts(*e) && e.Rate == s.settings.Rate {
+		if e := &edits[i]; Counts(*e) && e.Metric == s.settings.Metric {
 			landing := model.DayOf(e.Landed, s.settings.Zone)
 			if events := s.scoredEvents(e); len(events) > 0 {
 				scored = append(scored, scoredEdit{e, landing, landing + model.Day(e.WindowDays), events})
@@ -166,7 +166,7 @@ func (s *Site) estimate(ctx context.Context, edits []scoredEdit, withOthers bool
 	bySkill := groupBySkill(edits)
 	for _, skill := range slices.Sorted(maps.Keys(means)) {
 		m := means[skill]
-		estimate := model.SkillEstimate{Skill: skill, Rate: s.settings.Rate, Edits: m.Edits, Effect: points(m.Effect), Variance: points(points(m.Variance))}
+		estimate := model.SkillEstimate{Skill: skill, Metric: s.settings.Metric, Edits: m.Edits, Effect: points(m.Effect), Variance: points(points(m.Variance))}
 		for _, e := range bySkill[skill] {
 			estimate.Visits, estimate.Last = estimate.Visits+e.Visits, e.ID
 		}

@@ -138,7 +138,7 @@ func (t *trial) unseen(outcome model.Outcome, r *refusal) model.Judgement {
 func points(fraction float64) float64 { return 100 * fraction }
 
 // conclude returns an estimate's verdict and range, in points.
-func conclude(e stats.Estimate, alpha float64, rate model.Rate) (outcome model.Outcome, low, high float64) {
+func conclude(e stats.Estimate, alpha float64, rate model.Metric) (outcome model.Outcome, low, high float64) {
 	margin := e.Margin(alpha)
 	low, high = points(e.Effect-margin), points(e.Effect+margin)
 	switch {

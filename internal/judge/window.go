@@ -127,7 +127,7 @@ func (w *window) judgement(completed model.Day) model.Judgement {
 		Effect: points(r.Effect), SiteChange: points(r.SiteChange), EditedChange: points(r.SiteChange) + points(r.Effect),
 		P: r.P(), VisitsChange: points(r.VisitsChange),
 	}
-	if v.Outcome, v.Low, v.High = conclude(r.Estimate, stats.Alpha, w.settings.Rate); v.Outcome != model.NoChange {
+	if v.Outcome, v.Low, v.High = conclude(r.Estimate, stats.Alpha, w.settings.Metric); v.Outcome != model.NoChange {
 		v.Confidence = r.Confidence
 	}
 	w.addWeights(j.Evidence.Pages)

@@ -65,7 +65,7 @@ func (w words) ago(then, now time.Time) Message {
 func (w words) result(e model.Edit, f finding) Message {
 	edited, site := roundChanges(*e.Measurement, f.gain.decimals)
 	return w.say("edit.result", args{
-		"rate":    w.rate(e.Rate),
+		"rate":    w.rate(e.Metric),
 		"pages":   w.measuredPages(e.Verdict),
 		"edited":  w.move(edited),
 		"site":    w.siteMove(site, edited),

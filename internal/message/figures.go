@@ -16,7 +16,7 @@ type gain struct {
 }
 
 // roundGain rounds to whole points, or to tenths where whole points would hide the effect or its range.
-func roundGain(effect, low, high float64, rate model.Rate) gain {
+func roundGain(effect, low, high float64, rate model.Metric) gain {
 	effect, low, high = rate.Gain(effect, low, high)
 	decimals, excludesZero := 0, low > 0 || high < 0
 	if high-low < 2 || (excludesZero && math.Abs(effect) < 1) {

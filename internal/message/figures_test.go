@@ -66,7 +66,7 @@ func TestRoundGain(t *testing.T) {
 		{"a narrow range", -7.04, -7.41, -6.67, gain{7, 6.7, 7.4, 1}},
 		{"a range that just crosses zero", -2, -4.1, 0.04, gain{2, -0.04, 4, 0}},
 	} {
-		if got := roundGain(c.effect, c.low, c.high, model.Rate{}); got != c.want {
+		if got := roundGain(c.effect, c.low, c.high, model.Metric{}); got != c.want {
 			t.Errorf("%s: got %+v, want %+v", c.name, got, c.want)
 		}
 	}

@@ -43,7 +43,7 @@ func variations() []newstest.Example {
 		{Name: "audit skill", News: newstest.Win(func(e *model.Edit) { e.Audit = true })},
 		{Name: "reverted since", News: newstest.Win(func(e *model.Edit) { e.Reverted = true })},
 		{Name: "higher is better", News: newstest.Win(newstest.Moved(model.Improved, 5.2, 1.1, 2), func(e *model.Edit) {
-			e.Rate = model.Rate{Name: "sign-up rate", HigherIsBetter: true}
+			e.Metric = model.Metric{Name: "sign-up rate", HigherIsBetter: true}
 		})},
 		{Name: "several commits", News: newstest.Win(commits)},
 		{Name: "several commits to review", News: newstest.Win(newstest.Moved(model.Worsened, 6, 0, 4), commits)},

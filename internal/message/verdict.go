@@ -22,7 +22,7 @@ func findingOf(n model.News) (finding, bool) {
 		if !e.Outcome.Measured() || e.Measurement == nil {
 			return finding{}, false
 		}
-		f := finding{e.Outcome, roundGain(e.Effect, e.Low, e.High, e.Rate), e.Inconclusive(), 0, 95, e.Visits}
+		f := finding{e.Outcome, roundGain(e.Effect, e.Low, e.High, e.Metric), e.Inconclusive(), 0, 95, e.Visits}
 		if e.Possible() {
 			f.chance = max(math.Floor(100*e.Confidence), 1)
 		}
@@ -32,7 +32,7 @@ func findingOf(n model.News) (finding, bool) {
 	if s == nil || !s.Outcome.Measured() || s.PooledEffect == nil {
 		return finding{}, false
 	}
-	return finding{s.Outcome, roundGain(s.Effect, s.Low, s.High, s.Rate), s.Inconclusive(), 0, s.Level, s.Visits}, true
+	return finding{s.Outcome, roundGain(s.Effect, s.Low, s.High, s.Metric), s.Inconclusive(), 0, s.Level, s.Visits}, true
 }
 
 // score tells of a skill's edits taken together.
@@ -40,7 +40,7 @@ func (w words) score(s model.Score, f finding) Message {
 	story := w.say("score.result", args{
 		"who":     w.who(s.Skill),
 		"edits":   w.count("score.edits", float64(s.Pooled)),
-		"rate":    w.rate(s.Rate),
+		"rate":    w.rate(s.Metric),
 		"verdict": w.verdict(f),
 	})
 	var step Message
@@ -82,7 +82,7 @@ func (w words) gain(points float64) Message {
 
 func (w words) points(n float64) Message { return w.count("points", math.Abs(n)) }
 
-func (w words) rate(r model.Rate) Message {
+func (w words) rate(r model.Metric) Message {
 	if r.Name == "" {
 		return w.say("rate.bounce", nil)
 	}

@@ -13,7 +13,7 @@ type Estimates struct {
 // percentage points. It is never shown on its own.
 type SkillEstimate struct {
 	Skill            string // empty for other people's changes
-	Rate             Rate
+	Metric           Metric
 	Series           string // the traffic that it rests on
 	Edits            int
 	Visits           int // in those edits' windows
@@ -26,5 +26,5 @@ type SkillEstimate struct {
 
 // Basis names an edit with what its verdict rests on, so it differs once the edit is judged otherwise.
 func (e Edit) Basis() string {
-	return fmt.Sprintln(e.ID, e.Skill, e.Landed.Unix(), e.Outcome, e.Reason, e.WindowDays, e.Measurement, e.Rate, e.Digest)
+	return fmt.Sprintln(e.ID, e.Skill, e.Landed.Unix(), e.Outcome, e.Reason, e.WindowDays, e.Measurement, e.Metric, e.Digest)
 }

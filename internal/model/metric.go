@@ -56,3 +56,11 @@ func FindMetric(metrics []Metric, name string) (Metric, error) {
 	}
 	return Metric{}, fmt.Errorf("no metric is called %.70q: there are %s", name, strings.Join(names, ", "))
 }
+
+// Gain restates an effect and its range so that they are positive where things got better.
+func (m Metric) Gain(effect, low, high float64) (gain, least, most float64) {
+	if m.HigherIsBetter {
+		return effect, low, high
+	}
+	return -effect, -high, -low
+}

@@ -7,7 +7,7 @@ type Score struct {
 	DisplayName string
 	Description string
 	Audit       bool
-	Rate        Rate
+	Metric      Metric
 
 	Outcome     Outcome
 	Reason      Reason

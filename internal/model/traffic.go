@@ -45,17 +45,3 @@ func (d TrafficDay) Visits() int {
 	}
 	return total
 }
-
-// A Rate names the share of visits that a site is judged on. The zero value is bounce rate.
-type Rate struct {
-	Name           string
-	HigherIsBetter bool
-}
-
-// Gain restates an effect and its range so that they are positive where things got better.
-func (r Rate) Gain(effect, low, high float64) (gain, least, most float64) {
-	if r.HigherIsBetter {
-		return effect, low, high
-	}
-	return -effect, -high, -low
-}

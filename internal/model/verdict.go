@@ -77,7 +77,7 @@ type Verdict struct {
 	LeftOut    []LeftOut
 	// MeasuredCommits are those of the edit's commits that touched a measured page. Nil means all.
 	MeasuredCommits []string
-	Rate            Rate
+	Metric          Metric
 	Method          int    // the version of the method that judged it
 	Digest          string // of the counts that it rests on, if it has a window
 }

@@ -147,7 +147,7 @@ func (s Service) visible(edits []store.Edit, row store.Site) []store.Edit {
 	edits = slices.DeleteFunc(edits, func(e store.Edit) bool { return e.Landed.After(now) })
 	for i, e := range edits {
 		if e.Completed > model.DayOf(now, zone) {
-			edits[i].Verdict = model.Verdict{Pages: e.Pages, Outcome: model.Waiting, Reason: model.WindowOpen, Rate: e.Rate,
+			edits[i].Verdict = model.Verdict{Pages: e.Pages, Outcome: model.Waiting, Reason: model.WindowOpen, Metric: e.Metric,
 				Explanation: fmt.Sprintf("Its window was not complete until %s.", e.Completed)}
 		}
 	}

@@ -49,7 +49,7 @@ func untouched(w model.Week) model.Tally { return w.Untouched }
 // newChart stops at the landing unless the edit was measured: a line that dips
 // would be read as the verdict that was withheld. It returns nil if there is nothing to draw.
 func newChart(weeks []model.Week, landing model.Day, v model.Verdict, measured bool) *chart {
-	c := &chart{Title: cmp.Or(v.Rate.Name, "Bounce rate") + " by week"}
+	c := &chart{Title: cmp.Or(v.Metric.Name, "Bounce rate") + " by week"}
 	if !measured {
 		weeks = before(weeks, landing)
 		c.Title += ", up to the landing"

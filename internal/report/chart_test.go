@@ -53,7 +53,7 @@ func TestFrameStaysWithinRealRates(t *testing.T) {
 }
 
 func TestBetterIsToTheRight(t *testing.T) {
-	bounce, signUps := newSpan(-6, -9, -3, model.Rate{}), newSpan(-6, -9, -3, model.Rate{HigherIsBetter: true})
+	bounce, signUps := newSpan(-6, -9, -3, model.Metric{}), newSpan(-6, -9, -3, model.Metric{HigherIsBetter: true})
 	if got := fit([]*span{bounce, nil, signUps}); got != 10 {
 		t.Errorf("the axis runs to %d, want 10", got)
 	}

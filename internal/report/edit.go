@@ -76,7 +76,7 @@ func newEditRow(entry Entry, language string, now time.Time) editRow {
 	}
 	measured := row.Finding != ""
 	if measured {
-		row.Range = newSpan(e.Effect, e.Low, e.High, e.Rate)
+		row.Range = newSpan(e.Effect, e.Low, e.High, e.Metric)
 	}
 	row.Badge = newBadge(e.Outcome, e.Inconclusive(), e.Possible())
 	row.Chart = newChart(entry.Evidence.Weeks, row.Day, e.Verdict, measured)
@@ -98,7 +98,7 @@ func leftOut(v model.Verdict) map[string]bool {
 // newCounts lists the pages that the chart is about, busiest first. It returns nil if there are none.
 func newCounts(ev model.Evidence, v model.Verdict, measured bool) *counts {
 	c := &counts{Noun: "bounced", After: v.Outcome != model.Waiting}
-	if v.Rate.Name != "" {
+	if v.Metric.Name != "" {
 		c.Noun = "counted"
 	}
 	row := func(name string, both model.Comparison) countRow {

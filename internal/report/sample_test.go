@@ -98,7 +98,7 @@ func awkward() Site {
 	s.Scores[0].DisplayName, s.Scores[0].Description, s.Scores[2].Explanation = odd, odd, odd
 	for i := range s.Edits {
 		e := &s.Edits[i]
-		e.SkillName, e.Edit.Skill, e.Edit.Subject, e.Edit.Explanation, e.Edit.Rate.Name = odd, odd, odd, odd, odd
+		e.SkillName, e.Edit.Skill, e.Edit.Subject, e.Edit.Explanation, e.Edit.Metric.Name = odd, odd, odd, odd, odd
 		e.Edit.Pages[0], e.Evidence.Pages[0].Page, e.Evidence.Pages[1].Page = script, script, odd
 		e.Edit.NextPages, e.Edit.LeftOut = []string{odd}, []model.LeftOut{{Page: odd, Explanation: odd}}
 	}

@@ -56,7 +56,7 @@ func newSection(s Site, index int, now time.Time) section {
 		sec.Scores, scoreRanges = append(sec.Scores, row), append(scoreRanges, row.Range)
 	}
 	if others := model.WidestYardstick(s.Scores); others != nil {
-		row := newYardstickRow(*others, s.Scores[len(s.Scores)-1].Rate)
+		row := newYardstickRow(*others, s.Scores[len(s.Scores)-1].Metric)
 		sec.Scores, scoreRanges = append(sec.Scores, row), append(scoreRanges, row.Range)
 	}
 	var counts model.OutcomeCounts
@@ -87,13 +87,13 @@ func newScoreRow(s model.Score) scoreRow {
 		Tallies: tallies(s.Edits),
 	}
 	if row.Finding != "" {
-		row.Range = newSpan(s.Effect, s.Low, s.High, s.Rate)
+		row.Range = newSpan(s.Effect, s.Low, s.High, s.Metric)
 	}
 	return row
 }
 
 // newYardstickRow shows other people's changes as if they were a skill's.
-func newYardstickRow(y model.Yardstick, rate model.Rate) scoreRow {
+func newYardstickRow(y model.Yardstick, rate model.Metric) scoreRow {
 	row := scoreRow{Name: "Other people's changes", Badge: newBadge(y.Outcome, y.Inconclusive(), false), Finding: "too few to tell"}
 	row.Description = "The material changes of " + english.Count(y.Edits, "day") + " that no skill made, for comparison."
 	if y.PooledEffect != nil {

@@ -13,7 +13,7 @@ type span struct {
 	At, From, To float64
 }
 
-func newSpan(effect, low, high float64, rate model.Rate) *span {
+func newSpan(effect, low, high float64, rate model.Metric) *span {
 	effect, low, high = rate.Gain(effect, low, high)
 	return &span{effect: effect, low: low, high: high}
 }

@@ -21,7 +21,7 @@ type Card struct {
 // Effects on two different rates are never pooled.
 type key struct {
 	skill string
-	rate  model.Rate
+	rate  model.Metric
 }
 
 type line struct {
@@ -59,16 +59,16 @@ func Basis(edits []store.Edit) string {
 // Add puts a site's edits and proposals on the card. Edits with no skill stay off it.
 func (c *Card) Add(site Site) {
 	c.sites = append(c.sites, site.Name)
-	var rate model.Rate // proposals go with the rate that the site uses now
+	var rate model.Metric // proposals go with the rate that the site uses now
 	for _, e := range site.Edits {
-		rate = e.Rate
+		rate = e.Metric
 		if e.Skill != "" {
 			l := c.line(site, key{e.Skill, rate})
 			l.edits = append(l.edits, e)
 		}
 	}
 	for _, e := range site.Estimates {
-		l := c.lines[key{e.Skill, e.Rate}]
+		l := c.lines[key{e.Skill, e.Metric}]
 		switch {
 		case l == nil:
 		case e.Look > 0:
@@ -76,7 +76,7 @@ func (c *Card) Add(site Site) {
 		default:
 			l.estimates = append(l.estimates, e)
 			for _, other := range site.Estimates {
-				if other.Skill == "" && other.Rate == e.Rate && other.Series == e.Series {
+				if other.Skill == "" && other.Metric == e.Metric && other.Series == e.Series {
 					l.others = append(l.others, other)
 				}
 			}
@@ -139,7 +139,7 @@ func (c *Card) sorted() []*line {
 }
 
 func (c *Card) describe(l *line, s model.Score) model.Score {
-	s.Skill, s.Rate, s.Proposals = l.skill, l.rate, l.proposals
+	s.Skill, s.Metric, s.Proposals = l.skill, l.rate, l.proposals
 	for _, e := range l.edits {
 		s.Edits.Add(e.Verdict)
 	}

@@ -134,7 +134,7 @@ func (u *Update) reconcile(live []model.Edit, stored []store.Edit) {
 // newEdit returns the row that an edit starts with.
 func (u *Update) newEdit(e model.Edit) store.Edit {
 	row := store.Edit{Due: DueNow}
-	row.Verdict = model.Verdict{Pages: []string{}, Outcome: model.Waiting, Reason: model.NotJudged, Rate: u.Progress.Rules.Rate,
+	row.Verdict = model.Verdict{Pages: []string{}, Outcome: model.Waiting, Reason: model.NotJudged, Metric: u.Progress.Rules.Metric,
 		Explanation: "No pass has judged it yet; `afterword backfill` with no range does."}
 	switch asked := e.Attribution == model.ByProposal || e.Attribution == model.ByHost; {
 	case asked: // someone is waiting for its result, however old

@@ -15,7 +15,7 @@ func (s *Site) Estimate(ctx context.Context, arranged *judge.Site, stored model.
 	series := s.Progress.Traffic.Series
 	fresh := model.Estimates{Basis: scorecard.Basis(s.Edits), Since: cmp.Or(stored.Since, s.Today())}
 	for _, e := range stored.Skills {
-		if e.Series != series || e.Rate != s.Progress.Rules.Rate {
+		if e.Series != series || e.Metric != s.Progress.Rules.Metric {
 			fresh.Skills = append(fresh.Skills, e)
 		}
 	}

@@ -71,7 +71,7 @@ func (s *Site) Judge() *judge.Site {
 	}
 	return judge.New(s.Pages, traffic, judge.Settings{
 		Zone: s.Zone, Prefix: s.Progress.Fit.Prefix, FormerPrefixes: s.Progress.Fit.Former, DeployDelay: r.DeployDelay,
-		Settle: r.Settle, MaxMargin: r.MaxMargin, MinVisits: r.MinVisits, Rate: r.Rate,
+		Settle: r.Settle, MaxMargin: r.MaxMargin, MinVisits: r.MinVisits, Metric: r.Metric,
 	}, s.Today())
 }
 

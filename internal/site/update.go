@@ -107,7 +107,7 @@ func (st State) Unchanged(ctx context.Context, q store.Queries, repo *gitwatch.R
 }
 
 func rulesOf(s config.Site) store.Rules {
-	return store.Rules{DeployDelay: s.DeployDelay, Settle: s.Settle, MaxMargin: s.MaxMargin, MinVisits: s.MinVisits, Rate: s.Traffic.Measure()}
+	return store.Rules{DeployDelay: s.DeployDelay, Settle: s.Settle, MaxMargin: s.MaxMargin, MinVisits: s.MinVisits, Metric: s.Traffic.Measure()}
 }
 
 // settingsFingerprint covers every setting that can make an edit, or make one measurable.

@@ -27,28 +27,28 @@ type estimatesRecord struct {
 }
 
 type skillEstimateRecord struct {
-	Skill    string     `json:"skill"`
-	Rate     rateRecord `json:"rate,omitzero"`
-	Series   string     `json:"series"`
-	Edits    int        `json:"edits"`
-	Visits   int        `json:"visits"`
-	Effect   float64    `json:"effect"`
-	Variance float64    `json:"variance"`
-	Last     string     `json:"last,omitempty"`
-	Look     int        `json:"look,omitempty"`
-	Basis    string     `json:"basis,omitempty"`
+	Skill    string       `json:"skill"`
+	Metric   metricRecord `json:"rate,omitzero"`
+	Series   string       `json:"series"`
+	Edits    int          `json:"edits"`
+	Visits   int          `json:"visits"`
+	Effect   float64      `json:"effect"`
+	Variance float64      `json:"variance"`
+	Last     string       `json:"last,omitempty"`
+	Look     int          `json:"look,omitempty"`
+	Basis    string       `json:"basis,omitempty"`
 }
 
 func newEstimatesRecord(e model.Estimates) estimatesRecord {
 	return estimatesRecord{current, e.Basis, e.Since, convert(e.Skills, func(s model.SkillEstimate) skillEstimateRecord {
-		return skillEstimateRecord{s.Skill, rateRecord(s.Rate), s.Series, s.Edits, s.Visits, s.Effect, s.Variance, s.Last, s.Look, s.Basis}
+		return skillEstimateRecord{s.Skill, metricRecord(s.Metric), s.Series, s.Edits, s.Visits, s.Effect, s.Variance, s.Last, s.Look, s.Basis}
 	})}
 }
 
 func (r estimatesRecord) value() model.Estimates {
 	return model.Estimates{Basis: r.Basis, Since: r.Since, Skills: convert(r.Skills, func(s skillEstimateRecord) model.SkillEstimate {
 		return model.SkillEstimate{
-			Skill: s.Skill, Rate: model.Rate(s.Rate), Series: s.Series, Edits: s.Edits, Visits: s.Visits,
+			Skill: s.Skill, Metric: model.Metric(s.Metric), Series: s.Series, Edits: s.Edits, Visits: s.Visits,
 			Effect: s.Effect, Variance: s.Variance, Last: s.Last, Look: s.Look, Basis: s.Basis,
 		}
 	})}

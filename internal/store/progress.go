@@ -42,7 +42,7 @@ type Rules struct {
 	Settle      int
 	MaxMargin   float64
 	MinVisits   int
-	Rate        model.Rate
+	Metric      model.Metric
 }
 
 // Progress returns what a site's last pass left for the next, which is blank before the first.
@@ -81,7 +81,7 @@ func newProgressRecord(p Progress) progressRecord {
 		Agents: p.Agents, Lookups: lookupsRecord(p.Lookups),
 		Head: p.Head, Known: p.Known, Removals: convert(p.Removals, newRemovalRecord), Oldest: p.Oldest,
 		Layout: p.Layout, Fit: p.Fit, Traffic: p.Traffic, Counted: daysRecord(p.Counted), HistoryEnds: p.HistoryEnds,
-		Rules: rulesRecord{r.DeployDelay, r.Settle, r.MaxMargin, r.MinVisits, rateRecord(r.Rate)},
+		Rules: rulesRecord{r.DeployDelay, r.Settle, r.MaxMargin, r.MinVisits, metricRecord(r.Metric)},
 	}
 }
 
@@ -92,7 +92,7 @@ func (p progressRecord) value() Progress {
 		Agents: p.Agents, Lookups: Lookups(p.Lookups),
 		Head: p.Head, Known: p.Known, Removals: append(format1Removals(p.Erased), convert(p.Removals, removalRecord.value)...), Oldest: p.Oldest,
 		Layout: p.Layout, Fit: p.Fit, Traffic: p.Traffic, Counted: model.Days(p.Counted), HistoryEnds: p.HistoryEnds,
-		Rules: Rules{r.DeployDelay, r.Settle, r.MaxMargin, r.MinVisits, model.Rate(r.Rate)},
+		Rules: Rules{r.DeployDelay, r.Settle, r.MaxMargin, r.MinVisits, model.Metric(r.Metric)},
 	}
 }
 
@@ -106,5 +106,5 @@ type rulesRecord struct {
 	Settle      int           `json:"settle"`
 	MaxMargin   float64       `json:"max_margin"`
 	MinVisits   int           `json:"min_visits"`
-	Rate        rateRecord    `json:"rate"`
+	Metric      metricRecord  `json:"rate"`
 }

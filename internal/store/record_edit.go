@@ -57,7 +57,7 @@ type verdictRecord struct {
 	NextPages       []string         `json:"next_pages,omitempty"`
 	LeftOut         []leftOutRecord  `json:"left_out,omitempty"`
 	MeasuredCommits []string         `json:"measured_commits,omitempty"`
-	Rate            rateRecord       `json:"rate,omitzero"`
+	Metric          metricRecord     `json:"rate,omitzero"`
 	Method          int              `json:"method,omitempty"`
 	Digest          string           `json:"digest,omitempty"`
 }
@@ -66,7 +66,7 @@ func newVerdictRecord(v model.Verdict) verdictRecord {
 	r := verdictRecord{
 		Pages: v.Pages, Outcome: v.Outcome, Reason: v.Reason, Explanation: v.Explanation, NextLook: v.NextLook,
 		WindowDays: v.WindowDays, Visits: v.Visits, VisitsBefore: v.VisitsBefore,
-		ChangeKind: v.ChangeKind, NextPages: v.NextPages, MeasuredCommits: v.MeasuredCommits, Rate: rateRecord(v.Rate), Method: v.Method, Digest: v.Digest,
+		ChangeKind: v.ChangeKind, NextPages: v.NextPages, MeasuredCommits: v.MeasuredCommits, Metric: metricRecord(v.Metric), Method: v.Method, Digest: v.Digest,
 		LeftOut: convert(v.LeftOut, func(l model.LeftOut) leftOutRecord { return leftOutRecord(l) }),
 	}
 	if v.Measurement != nil {
@@ -79,7 +79,7 @@ func (r verdictRecord) verdict() model.Verdict {
 	v := model.Verdict{
 		Pages: r.Pages, Outcome: r.Outcome, Reason: r.Reason, Explanation: r.Explanation, NextLook: r.NextLook,
 		WindowDays: r.WindowDays, Visits: r.Visits, VisitsBefore: r.VisitsBefore,
-		ChangeKind: r.ChangeKind, NextPages: r.NextPages, MeasuredCommits: r.MeasuredCommits, Rate: model.Rate(r.Rate), Method: r.Method, Digest: r.Digest,
+		ChangeKind: r.ChangeKind, NextPages: r.NextPages, MeasuredCommits: r.MeasuredCommits, Metric: model.Metric(r.Metric), Method: r.Method, Digest: r.Digest,
 		LeftOut: convert(r.LeftOut, func(l leftOutRecord) model.LeftOut { return model.LeftOut(l) }),
 	}
 	if r.Outcome.Measured() {
@@ -105,7 +105,8 @@ type leftOutRecord struct {
 	Explanation string       `json:"explanation"`
 }
 
-type rateRecord struct {
+type metricRecord struct {
 	Name           string `json:"name,omitempty"`
 	HigherIsBetter bool   `json:"higher_is_better,omitempty"`
+	Count          bool   `json:"count,omitempty"`
 }

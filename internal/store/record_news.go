@@ -43,7 +43,7 @@ type scoreRecord struct {
 	DisplayName string        `json:"display_name,omitempty"`
 	Description string        `json:"description,omitempty"`
 	Audit       bool          `json:"audit,omitempty"`
-	Rate        rateRecord    `json:"rate,omitzero"`
+	Metric      metricRecord  `json:"rate,omitzero"`
 	Outcome     model.Outcome `json:"verdict"`
 	Reason      model.Reason  `json:"reason,omitempty"`
 	Explanation string        `json:"explanation,omitempty"`
@@ -56,7 +56,7 @@ type scoreRecord struct {
 
 func newScoreRecord(s model.Score) scoreRecord {
 	r := scoreRecord{
-		Skill: s.Skill, Site: s.Site, DisplayName: s.DisplayName, Description: s.Description, Audit: s.Audit, Rate: rateRecord(s.Rate),
+		Skill: s.Skill, Site: s.Site, DisplayName: s.DisplayName, Description: s.Description, Audit: s.Audit, Metric: metricRecord(s.Metric),
 		Outcome: s.Outcome, Reason: s.Reason, Explanation: s.Explanation, Pooled: s.Pooled, Visits: s.Visits,
 		Edits: outcomeCountsRecord(s.Edits), Proposals: proposalCountsRecord(s.Proposals),
 	}
@@ -68,7 +68,7 @@ func newScoreRecord(s model.Score) scoreRecord {
 
 func (r scoreRecord) value() model.Score {
 	s := model.Score{
-		Skill: r.Skill, Site: r.Site, DisplayName: r.DisplayName, Description: r.Description, Audit: r.Audit, Rate: model.Rate(r.Rate),
+		Skill: r.Skill, Site: r.Site, DisplayName: r.DisplayName, Description: r.Description, Audit: r.Audit, Metric: model.Metric(r.Metric),
 		Outcome: r.Outcome, Reason: r.Reason, Explanation: r.Explanation, Pooled: r.Pooled, Visits: r.Visits,
 		Edits: model.OutcomeCounts(r.Edits), Proposals: model.ProposalCounts(r.Proposals),
 	}

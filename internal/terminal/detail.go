@@ -146,7 +146,7 @@ func (s Screen) counts(v model.Verdict, e model.Evidence) {
 	s.table([]column{{title: "PAGE", shrinks: true, path: true}, {title: "FROM"}, {title: "TO"},
 		{title: "BEFORE", right: true}, {title: "RATE", right: true, optional: true},
 		{title: "AFTER", right: true}, {title: "RATE", right: true, optional: true}, {title: "WEIGHT", right: true, optional: true}}, rows)
-	s.Say("Before and after are the %s as counts: so many out of so many visits.", cmp.Or(v.Rate.Name, "bounce rate"))
+	s.Say("Before and after are the %s as counts: so many out of so many visits.", cmp.Or(v.Metric.Name, "bounce rate"))
 }
 
 func (s Screen) steps(v model.Verdict, e model.Evidence) {

@@ -39,7 +39,7 @@ func (s Screen) scoreLine(title string, o model.Outcome, inconclusive bool, p *m
 func (s Screen) score(score model.Score) {
 	s.scoreLine(skillTitle(score.Skill, score.DisplayName), score.Outcome, score.Inconclusive(), score.PooledEffect, score.Reason)
 	s.field("  About", score.Description)
-	s.field("  Rate", score.Rate.Name)
+	s.field("  Rate", score.Metric.Name)
 	if score.Outcome == model.Worsened {
 		s.field("  Warning", "This skill makes pages worse. Review it before it edits more.")
 	}

@@ -44,8 +44,8 @@ type Rate struct {
 }
 
 // Measure returns the rate that the source's counts make.
-func (s Settings) Measure() model.Rate {
-	return model.Rate{Name: s.Rate.Name, HigherIsBetter: s.Rate.Good == "higher"}
+func (s Settings) Measure() model.Metric {
+	return model.Metric{Name: s.Rate.Name, HigherIsBetter: s.Rate.Good == "higher"}
 }
 
 // Validate reports the first key that is missing or wrong.

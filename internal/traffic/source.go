@@ -27,7 +27,7 @@ func (s Settings) Source(visitsSuffice bool) Source {
 	if visitsSuffice {
 		s.Columns = s.Columns.WithOptionalOutcome()
 	}
-	return Source{Key: "traffic", Settings: s, Metrics: []model.Metric{{Name: s.Rate.Name, HigherIsBetter: s.Rate.Good == "higher"}, model.Visits}}
+	return Source{Key: "traffic", Settings: s, Metrics: []model.Metric{s.Measure(), model.Visits}}
 }
 
 // Search is a site's `search` key: clicks and impressions, from a file or from Search Console.

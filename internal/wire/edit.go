@@ -64,8 +64,8 @@ type Verdict struct {
 	NextPages       []string         `json:"next_pages,omitempty"`
 	LeftOut         []LeftOut        `json:"left_out,omitempty"`
 	MeasuredCommits []string         `json:"measured_commits,omitempty"`
-	Rate            Rate             `json:"rate,omitzero"`
-	Method          int              `json:"method,omitempty"`
+	Metric
+	Method int `json:"method,omitempty"`
 }
 
 // NewVerdict returns a verdict's public form.
@@ -73,7 +73,7 @@ func NewVerdict(v model.Verdict) Verdict {
 	return Verdict{
 		Pages: v.Pages, Outcome: v.Outcome, Reason: v.Reason, Explanation: v.Explanation, NextLook: v.NextLook,
 		WindowDays: v.WindowDays, Visits: v.Visits, VisitsBefore: v.VisitsBefore, Measurement: (*Measurement)(v.Measurement),
-		Inconclusive: v.Inconclusive(), ChangeKind: v.ChangeKind, NextPages: v.NextPages, MeasuredCommits: v.MeasuredCommits, Rate: Rate(v.Rate), Method: v.Method,
+		Inconclusive: v.Inconclusive(), ChangeKind: v.ChangeKind, NextPages: v.NextPages, MeasuredCommits: v.MeasuredCommits, Metric: NewMetric(v.Metric), Method: v.Method,
 		LeftOut: List(v.LeftOut, func(l model.LeftOut) LeftOut { return LeftOut(l) }),
 	}
 }
@@ -97,7 +97,23 @@ type LeftOut struct {
 	Explanation string       `json:"explanation"`
 }
 
-// A Rate names what a site is judged on, where that is not bounce rate.
+// A Metric says what a verdict or a score judges.
+type Metric struct {
+	Name string `json:"metric"`
+	Unit string `json:"unit"` // of the effect: points or percent
+	Rate Rate   `json:"rate,omitzero"`
+}
+
+// NewMetric returns a metric's public form.
+func NewMetric(m model.Metric) Metric {
+	public := Metric{Name: m.String(), Unit: m.Unit()}
+	if !m.Count {
+		public.Rate = Rate{m.Name, m.HigherIsBetter}
+	}
+	return public
+}
+
+// A Rate names what is judged, where that is a rate other than bounce rate.
 type Rate struct {
 	Name           string `json:"name,omitempty"`
 	HigherIsBetter bool   `json:"higher_is_better,omitempty"`

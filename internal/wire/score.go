@@ -9,7 +9,7 @@ type Score struct {
 	DisplayName string `json:"display_name,omitempty"`
 	Description string `json:"description,omitempty"`
 	Audit       bool   `json:"audit,omitempty"`
-	Rate        Rate   `json:"rate,omitzero"`
+	Metric
 
 	Outcome     model.Outcome `json:"verdict"`
 	Reason      model.Reason  `json:"reason,omitempty"`
@@ -27,7 +27,7 @@ type Score struct {
 // NewScore returns a score's public form.
 func NewScore(s model.Score) Score {
 	return Score{
-		Skill: s.Skill, Site: s.Site, DisplayName: s.DisplayName, Description: s.Description, Audit: s.Audit, Rate: Rate(s.Rate),
+		Skill: s.Skill, Site: s.Site, DisplayName: s.DisplayName, Description: s.Description, Audit: s.Audit, Metric: NewMetric(s.Metric),
 		Outcome: s.Outcome, Reason: s.Reason, Explanation: s.Explanation, Pooled: s.Pooled, Visits: s.Visits,
 		PooledEffect: (*PooledEffect)(s.PooledEffect), Edits: OutcomeCounts(s.Edits), Proposals: ProposalCounts(s.Proposals),
 		Inconclusive: s.Inconclusive(), Others: newYardstick(s.Others),

@@ -67,7 +67,7 @@ func Forms() []Example {
 		{"corrected", Correcting(Win(Moved(model.NoChange, -3.2, -2.3, 3.1)), Win())},
 		{"taken back", Correcting(Win(Refused), Win())},
 		{"users' text", Win(func(e *model.Edit) {
-			e.Skill, e.Rate.Name = "kit:_all_", "<b>@here</b> rate"
+			e.Skill, e.Metric.Name = "kit:_all_", "<b>@here</b> rate"
 			e.Subject, e.Pages[0] = Pinger, Pinger
 			e.NextPages = []string{Pinger, "/a`@all`b&amp;{pages}", "/line\n@everyone\x1b[31m\u202e"}
 		})},
