@@ -37,18 +37,19 @@ func (r *Repo) LastFetched(b Branch) (last time.Time, isCopy bool) {
 }
 
 // upstream returns the remote that b is fetched from, and the branch's name there.
-// A bare repository's branches are its own, unless it is a mirror that someone fetches.
+// A bare repository's branches are its own, unless it is a mirror or someone fetches into it.
 func (r *Repo) upstream(b Branch) (remote, name string, ok bool) {
-	if r.WorkTree == "" {
-		mirror := r.config.Section("remote").Subsection("origin").Option("mirror") == "true"
-		return "origin", b.Name, mirror && exists(filepath.Join(r.common, "FETCH_HEAD"))
+	bare, origin := r.WorkTree == "", r.config.Section("remote").Subsection("origin")
+	fetched := origin.HasOption("url") && exists(filepath.Join(r.common, "FETCH_HEAD"))
+	if bare && !fetched && origin.Option("mirror") != "true" {
+		return "", "", false
 	}
 	for _, remote := range r.config.Section("remote").Subsections {
 		if name, ok := strings.CutPrefix(b.ref.String(), "refs/remotes/"+remote.Name+"/"); ok {
 			return remote.Name, name, true
 		}
 	}
-	return "", b.Name, b.ref.IsRemote()
+	return "origin", b.Name, bare || b.ref.IsRemote()
 }
 
 // created returns when the repository was cloned: the time of the oldest of the files that a clone writes.
