@@ -33,8 +33,9 @@ func addClaim(change *model.Change, p model.Proposal, by model.Attribution, mixe
 	} else if old.By == by {
 		claim.Skill, claim.Mixed = joinNames(old.Skill, p.Skill), old.Mixed && mixed
 	}
-	// The thread is that of the earliest proposal whose skill keeps a part in the change.
-	if slices.Contains(splitNames(claim.Skill), old.Skill) {
+	// The thread is that of the earliest proposal whose skill keeps a part in the change,
+	// unless that one made only a piece of it and this one made the whole.
+	if slices.Contains(splitNames(claim.Skill), old.Skill) && (old.By != by || !old.Mixed || mixed) {
 		claim.Thread = cmp.Or(old.Thread, claim.Thread)
 	}
 	if claim.Skill == p.Skill {

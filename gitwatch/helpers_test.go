@@ -22,7 +22,7 @@ var farFuture = time.Date(2100, time.January, 1, 0, 0, 0, 0, time.UTC)
 func page(title, topic string) string {
 	text := "---\ntitle: " + title + "\n---\n"
 	for i := range 20 {
-		text += fmt.Sprintf("\nStep %d of the %s guide explains how part%d fits joinNames with the rest.\n", i, topic, i)
+		text += fmt.Sprintf("\nStep %d of the %s guide explains how part%d fits together with the rest.\n", i, topic, i)
 	}
 	return text
 }

@@ -15,7 +15,7 @@ func (r *Repo) inherit(fresh []model.Commit, removed []*model.Removal) error {
 	if len(removed) == 0 {
 		return nil
 	}
-	heirs := inheritByCommit(fresh, removed)
+	heirs := r.inheritByCommit(fresh, removed)
 	for _, key := range []func(*model.Change) string{
 		func(c *model.Change) string { return c.Path },
 		func(c *model.Change) string { return path.Base(c.Path) + "\x00" + c.Digest }, // the rewrite moved folders
@@ -26,7 +26,7 @@ func (r *Repo) inherit(fresh []model.Commit, removed []*model.Removal) error {
 }
 
 // inheritByCommit serves the commits that have kept their hash, and returns the changes of the others.
-func inheritByCommit(fresh []model.Commit, removed []*model.Removal) (others []*model.Change) {
+func (r *Repo) inheritByCommit(fresh []model.Commit, removed []*model.Removal) (others []*model.Change) {
 	byCommit := map[string][]*model.Removal{}
 	for _, removal := range removed {
 		byCommit[removal.Commit] = append(byCommit[removal.Commit], removal)
@@ -49,6 +49,9 @@ func inheritByCommit(fresh []model.Commit, removed []*model.Removal) (others []*
 		}
 		evidence := newEvidence(c)
 		for j := range c.Changes {
+			if r.Err() != nil {
+				return nil
+			}
 			change := &c.Changes[j]
 			change.Arrived = earlier[0].Change.Arrived // for a file that older code passed over
 			if old := byPath[change.Path]; old != nil {

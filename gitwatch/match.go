@@ -1,7 +1,6 @@
 package gitwatch
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -20,8 +19,8 @@ func PatchFiles(patch string) ([]string, error) { return proposal.Files(patch) }
 
 // WorkTreePatch returns the uncommitted changes of the checkout that holds dir,
 // to documents and the files that they include.
-func WorkTreePatch(dir string) (patch string, err error) {
-	repo, err := local.Open(context.Background(), dir)
+func WorkTreePatch(ctx context.Context, dir string) (patch string, err error) {
+	repo, err := local.Open(ctx, dir)
 	if err == nil {
 		defer repo.Objects.Close()
 		patch, err = repo.Uncommitted()
@@ -36,7 +35,7 @@ func WorkTreePatch(dir string) (patch string, err error) {
 // It may be called again as history grows: files land one by one.
 func (r *Repo) Match(commits []model.Commit, p model.Proposal) error {
 	if p.Commit != "" {
-		return cmp.Or(claimCommit(commits, p), r.Err())
+		return r.claimCommit(commits, p)
 	}
 	matches, err := proposal.Find(r.objects, commits, p)
 	for _, m := range matches {
@@ -46,17 +45,20 @@ func (r *Repo) Match(commits []model.Commit, p model.Proposal) error {
 }
 
 // claimCommit claims the changes of the commit that a platform names.
-func claimCommit(commits []model.Commit, p model.Proposal) error {
+func (r *Repo) claimCommit(commits []model.Commit, p model.Proposal) error {
 	name, err := model.ParseHash(p.Commit)
 	if err != nil {
 		return err
 	}
 	commit := findCommit(commits, name)
 	if commit == nil {
-		return nil
+		return r.Err()
 	}
 	whole, sides := strings.HasPrefix(commit.Hash, name), sidesByPath(commit)
 	for i := range commit.Changes {
+		if err := r.Err(); err != nil {
+			return err
+		}
 		change := &commit.Changes[i]
 		touched, mixed := whole, false
 		for _, side := range sides[change.Path] {

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	oldStep = "Step 3 of the alpha guide explains how part3 fits joinNames with the rest."
+	oldStep = "Step 3 of the alpha guide explains how part3 fits together with the rest."
 	newStep = "Install the command line tool first, then sign in with your account token before deploying anything."
 )
 
@@ -39,7 +39,7 @@ func TestMatchByChangedLines(t *testing.T) {
 	rewritten := strings.ReplaceAll(pageA, "explains how", "will soon show you why the")
 	withoutStep := reword(pageA, oldStep+"\n\n", "")
 	entry := func(feature string) string {
-		return "\nStep 20 of the alpha guide explains how " + feature + " fits joinNames with the rest.\n"
+		return "\nStep 20 of the alpha guide explains how " + feature + " fits together with the rest.\n"
 	}
 	for name, tc := range map[string]struct{ proposed, landed, want string }{
 		"as proposed":             {proposed, proposed, taken},
@@ -91,7 +91,7 @@ func TestMatchThroughEachWayOfLanding(t *testing.T) {
 			r.Git("switch", "--create", "side")
 			r.Commit("Work", files{"a.md": proposed})
 			r.Git("switch", "main")
-			r.Days(1).Commit("Nearby", files{"a.md": reword(pageA, "part4 fits joinNames with the rest.", "it ends.")})
+			r.Days(1).Commit("Nearby", files{"a.md": reword(pageA, "part4 fits together with the rest.", "it ends.")})
 			w := watchFor(t, r, p)
 			equal(t, "landed early", w.landed[0], false)
 

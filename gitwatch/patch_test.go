@@ -86,7 +86,7 @@ func TestWorkTreePatchLeavesOutWhatTheUserIgnoresEverywhere(t *testing.T) {
 	t.Setenv("XDG_CONFIG_HOME", "")
 	r.Write(files{"notes.md": "private", "plans.md": "private"})
 	listed := func() []string {
-		patch, err := WorkTreePatch(r.Dir)
+		patch, err := WorkTreePatch(t.Context(), r.Dir)
 		check(t, err)
 		names, err := PatchFiles(patch)
 		check(t, err)
@@ -104,7 +104,7 @@ func TestWorkTreePatch(t *testing.T) {
 		".gitignore": "build/\n", "docs/.gitignore": "draft.md\n", "docs/code.rst": ".. literalinclude:: demo.py\n",
 		"docs/demo.py": "print(1)\n", "settings.env": "KEY=1\n", "same.md": "one\ntwo\n",
 	})
-	_, err := WorkTreePatch(r.Dir)
+	_, err := WorkTreePatch(t.Context(), r.Dir)
 	wantError(t, err, "no document has uncommitted changes")
 
 	r.Write(files{"b.md": page("Staged", "beta")})
@@ -115,7 +115,7 @@ func TestWorkTreePatch(t *testing.T) {
 	})
 	check(t, os.Remove(filepath.Join(r.Dir, "c.md")))
 	status := r.Git("status", "--porcelain")
-	patch, err := WorkTreePatch(filepath.Join(r.Dir, "docs"))
+	patch, err := WorkTreePatch(t.Context(), filepath.Join(r.Dir, "docs"))
 	check(t, err)
 	equal(t, "status", r.Git("status", "--porcelain"), status)
 	listed, err := PatchFiles(patch)
@@ -133,7 +133,7 @@ func TestWorkTreePatch(t *testing.T) {
 		equal(t, path, claims[path], "tips by proposal")
 	}
 
-	_, err = WorkTreePatch(r.Clone("--bare").Dir)
+	_, err = WorkTreePatch(t.Context(), r.Clone("--bare").Dir)
 	wantError(t, err, "bare")
 }
 
@@ -142,7 +142,7 @@ func TestWorkTreePatchOfASparseCheckout(t *testing.T) {
 	r.Commit("More", files{"docs/d.md": pageA, "blog/e.md": pageA})
 	r.Git("sparse-checkout", "set", "--sparse-index", "docs")
 	r.Write(files{"docs/d.md": proposed})
-	patch, err := WorkTreePatch(r.Dir)
+	patch, err := WorkTreePatch(t.Context(), r.Dir)
 	check(t, err)
 	listed, err := PatchFiles(patch)
 	check(t, err)

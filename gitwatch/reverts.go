@@ -65,7 +65,11 @@ func (s *step) undoes(earlier *step) bool {
 // revertTargets are the commits that messages say they revert.
 type revertTargets struct{ hashes, subjects []string }
 
+// with adds the targets of another message, unless there are already more than could be found.
 func (t revertTargets) with(message string) revertTargets {
+	if len(t.hashes)+len(t.subjects) > revertReach {
+		return t
+	}
 	for _, match := range revertedHash.FindAllStringSubmatch(message, revertReach) {
 		t.hashes = append(slices.Clip(t.hashes), match[1])
 	}

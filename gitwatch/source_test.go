@@ -166,3 +166,15 @@ func TestProposalsMakeEdits(t *testing.T) {
 		})
 	}
 }
+
+func TestASharedFileGoesToTheThreadThatMadeItsChange(t *testing.T) {
+	r := site(t)
+	small := reword(pageA, "part9 fits together with the rest", "part9 fits in among the others")
+	both := reword(small, "title: A", "title: Install the command line tool")
+	first, second := propose(r, "tips", files{"a.md": small}), propose(r, "tips", files{"a.md": both})
+	first.Thread, second.Thread = "wording", "title"
+	r.Commit("Docs", files{"a.md": both})
+	w := watchFor(t, r, first, second)
+	equal(t, "landed", w.landed, []bool{true, true})
+	equal(t, "thread and proposal", []string{w.edits[0].Thread, w.edits[0].Proposal}, []string{"title", second.ID})
+}

@@ -36,7 +36,7 @@ through a squash, a rebase or a reviewer's rewording. With no --patch, it takes 
 				return err
 			}
 			p.Site = site.Name
-			if p.Patch, err = a.readPatch(patchFile, site); err != nil {
+			if p.Patch, err = a.readPatch(ctx, patchFile, site); err != nil {
 				return err
 			}
 			stored, added, err := proposal.Record(ctx, a.runner.Loader, p)
@@ -76,14 +76,14 @@ func (a *app) proposalSite(ctx context.Context) (config.Site, error) {
 	return config.Site{Name: cmp.Or(a.site, config.NameFor("."))}, err
 }
 
-func (a *app) readPatch(file string, site config.Site) (string, error) {
+func (a *app) readPatch(ctx context.Context, file string, site config.Site) (string, error) {
 	source := a.stdin
 	switch file {
 	case "":
 		// A skill may be at work in a checkout other than the site's own, so the one at hand comes first.
-		patch, err := gitwatch.WorkTreePatch(cmp.Or(a.repo, "."))
+		patch, err := gitwatch.WorkTreePatch(ctx, cmp.Or(a.repo, "."))
 		if checkout := site.Checkout(); err != nil && checkout != "" {
-			return gitwatch.WorkTreePatch(checkout)
+			return gitwatch.WorkTreePatch(ctx, checkout)
 		}
 		return patch, err
 	case "-":
