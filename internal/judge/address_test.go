@@ -2,6 +2,7 @@ package judge
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -38,6 +39,9 @@ func newMovingSite(rename string) *movingSite {
 	m := &movingSite{settings: Settings{Settle: 1, MaxMargin: 10, MinVisits: 100}}
 	add := func(page int, day model.Day, url, edit string) {
 		change := &model.Change{Path: movingURL(page), Arrived: day.Start(time.UTC), Edit: edit, Diff: model.Diff{Words: 50, Material: true}}
+		if edit != "" {
+			change.Claim.Skill = movingEdit.Skill
+		}
 		m.pages[page].Events = append(m.pages[page].Events, model.PageEvent{Commit: "c" + edit, Change: change, Material: true, URL: url, Original: url})
 	}
 	m.pages = make([]model.Page, 20)
@@ -49,8 +53,14 @@ func newMovingSite(rename string) *movingSite {
 	return m
 }
 
-// judge counts the streams for 100 days before the edit and 130 after.
+var movingEdit = model.Edit{ID: "edit", Skill: "retitle", Landed: moveDay.Start(time.UTC)}
+
 func (m *movingSite) judge(streams func(page int, day model.Day) []stream) model.Judgement {
+	return must(m.site(streams).Edit(context.Background(), movingEdit))
+}
+
+// site counts the streams for 100 days before the edit and 130 after.
+func (m *movingSite) site(streams func(page int, day model.Day) []stream) *Site {
 	random, index := rand.New(rand.NewPCG(1, 1)), map[string]int32{}
 	var traffic model.Traffic
 	for day := moveDay - 100; day < moveDay+130; day++ {
@@ -71,7 +81,7 @@ func (m *movingSite) judge(streams func(page int, day model.Day) []stream) model
 		}
 		traffic.Days = append(traffic.Days, d)
 	}
-	return must(New(m.pages, traffic, m.settings, moveDay+130).Edit(context.Background(), model.Edit{ID: "edit", Skill: "retitle", Landed: moveDay.Start(time.UTC)}))
+	return New(m.pages, traffic, m.settings, moveDay+130)
 }
 
 // improvedRate is a page's rate if the edit gains 12 points.
@@ -113,8 +123,45 @@ func TestWhatIsLeftAtAnOldURLDecidesNoVerdict(t *testing.T) {
 				c.old.url, c.new.url = movingURL(page), "/new"+movingURL(page)
 				return slices.DeleteFunc([]stream{c.old, c.new}, func(s stream) bool { return s.visits == 0 })
 			})
-			wantOutcome(t, j.Verdict, c.outcome, c.words)
+			if wantOutcome(t, j.Verdict, c.outcome, c.words); j.Verdict.WindowDays != 14 {
+				t.Errorf("it took %d days, want the first window", j.Verdict.WindowDays)
+			}
 		})
+	}
+}
+
+func TestASteadyStubFromLongAgoOnlyShortensTheBaseline(t *testing.T) {
+	m := newMovingSite("")
+	m.settings.FormerPrefixes = []model.FormerPrefix{{Prefix: "/old", Until: moveDay - 45}}
+	j := m.judge(func(page int, day model.Day) []stream {
+		if day < moveDay-45 {
+			return []stream{{"/old" + movingURL(page), 60, 0.5}}
+		}
+		return []stream{{"/old" + movingURL(page), 6, 0}, {movingURL(page), 54, improvedRate(page, day)}}
+	})
+	if wantOutcome(t, j.Verdict, model.Improved, ""); j.Verdict.VisitsBefore != 60*movingEdits*recentDays {
+		t.Errorf("%d visits before, want those of the last %d days", j.Verdict.VisitsBefore, recentDays)
+	}
+}
+
+func TestALaterStubIsNotCreditedToASkill(t *testing.T) {
+	m := newMovingSite("")
+	for page := range movingEdits {
+		renamed := model.PageEvent{Commit: "mv", Change: &model.Change{Arrived: (moveDay + 15).Start(time.UTC)}, URL: "/new" + movingURL(page)}
+		m.pages[page].Events = append(m.pages[page].Events, renamed)
+	}
+	site := m.site(func(page int, day model.Day) []stream {
+		if page < movingEdits && day > moveDay+15 {
+			return []stream{{movingURL(page), 20, 0}, {"/new" + movingURL(page), 40, 0.5}}
+		}
+		return []stream{{movingURL(page), 60, 0.5}}
+	})
+	edit := movingEdit
+	edit.Verdict = model.Verdict{Outcome: model.NoChange, WindowDays: 112} // as long as if a later edit of the skill's had extended the fit
+	estimates := must(site.Skills(t.Context(), []model.Edit{edit}, nil))
+	i := slices.IndexFunc(estimates, func(e model.SkillEstimate) bool { return e.Skill == edit.Skill })
+	if i < 0 || math.Abs(estimates[i].Effect) > 3 {
+		t.Errorf("got %+v, want the skill's effect near none", estimates)
 	}
 }
 
@@ -174,6 +221,17 @@ func TestAReplacedCopyIsNotCounted(t *testing.T) {
 	}).Verdict
 	if wantOutcome(t, v, model.Improved, ""); v.Visits != 60*movingEdits*v.WindowDays {
 		t.Errorf("%d visits in %d days, want those to /dev alone", v.Visits, v.WindowDays)
+	}
+}
+
+func TestNoComparisonSpansAReplacement(t *testing.T) {
+	for _, day := range []model.Day{moveDay - 5, moveDay, moveDay + 3} {
+		m := newMovingSite("")
+		m.settings.Prefix, m.settings.FormerPrefixes = "/dev", []model.FormerPrefix{{Prefix: "/1.0", Until: day, Replaced: true}}
+		j := m.judge(func(page int, _ model.Day) []stream {
+			return []stream{{"/1.0" + movingURL(page), 60, 0.5}, {"/dev" + movingURL(page), 60, improvedRate(page, forever)}}
+		})
+		wantOutcome(t, j.Verdict, model.CannotTell, "another version")
 	}
 }
 

@@ -1,8 +1,6 @@
 package judge
 
 import (
-	"math"
-
 	"afterword/internal/model"
 	"afterword/stats"
 )
@@ -22,50 +20,48 @@ const (
 	minKeptShare = 0.75
 )
 
-// miscounted refuses a page whose rate in from..through reflects a move more than its readers.
+// allowForMoves returns a span without the days on which a move made its page's rate another, or
+// refuses it if those reach the recent baseline or the window.
 //
 // Visits that enter at an old URL count as the page's, which is right where the page is still
 // served there. A redirect stub or an error page has a rate of its own. Leaving its visits out
 // is no cure: they come by old links, and the readers who remain are not the ones there were.
-func (s *Site) miscounted(p *page, landing, from, through model.Day) *refusal {
-	if old := stats.Between(p.atOldURLs, int32(from), int32(through)); len(old) > 0 {
-		if r := p.stubbed(old, landing, from, through); r != nil {
-			return r
-		}
-	}
-	for i := range p.events {
-		e := &p.events[i]
+func (w *window) allowForMoves(s span) (span, *refusal) {
+	through, recent := min(s.through, w.end), max(s.from, w.landing-recentDays)
+	for i := range s.events {
+		e := &s.events[i]
 		renamed := !e.Indirect && e.url != e.wasURL && e.url != "" && e.wasURL != ""
-		if renamed && max(from, landing-recentDays) < e.day && e.day < through {
-			if r := s.lostInMove(p, e, max(from, e.day-recentDays), through); r != nil {
-				return r
+		if renamed && recent < e.day && e.day < through {
+			if r := w.lostInMove(s.page, e, max(s.from, e.day-recentDays), through); r != nil {
+				return s, r.final()
 			}
 		}
 	}
-	return nil
+	stub := s.findStub(s.from, through)
+	if stub == nil {
+		return s, nil
+	}
+	after := stub.share(w.landing+1, through)
+	if after.value() > maxStubShare || stub.shifts(stub.share(recent, w.landing-1), after) {
+		return s, refuse(model.TrackingChanged, "since the page moved, %d visits entered at its old address with a rate of %.0f%%, "+
+			"against %.0f%% at the new one, as they do on a redirect stub or an error page; have the server redirect old addresses, "+
+			"and do not rename a page in an edit that is to be measured", stub.atOld.Visits, stub.atOld.Percent(), stub.atNew.Percent()).final()
+	}
+	if stub.shifts(stub.share(s.from, w.landing-1), after) && len(s.within(recent, w.landing-1)) > 0 {
+		s.from, s.counts = recent, s.within(recent, s.through)
+	}
+	return s, nil
 }
 
-// stubbed refuses a page if the visits to its old URLs have a rate of their own, and are enough to matter.
-func (p *page) stubbed(old []stats.Count, landing, from, through model.Day) *refusal {
-	atOld, all := tally(old), tally(p.between(model.Day(old[0].Day), through))
-	atNew := model.Tally{Visits: all.Visits - atOld.Visits, Bounces: all.Bounces - atOld.Bounces}
-	oldRate, newRate := proportion{atOld.Bounces, atOld.Visits}, proportion{atNew.Bounces, atNew.Visits}
-	if !oldRate.differs(newRate) || math.Abs(oldRate.logOdds()-newRate.logOdds()) < stubLogOdds {
-		return nil
+// replacedNear refuses a page if another copy of the site took over too near the landing to leave a comparison.
+func (t *trial) replacedNear(s *span) *refusal {
+	for _, e := range []*event{s.first, s.last} {
+		if e != nil && e.Change == hostChange && t.landing-minAge < e.day && e.day <= t.landing+minAfter {
+			return refuse(model.TrackingChanged, "on %s another version or copy of the site took the place of the one that was measured, "+
+				"and it has readers of its own; set pages.prefix to the one that the branch is published as", e.day)
+		}
 	}
-	oldShare := func(from, through model.Day) proportion {
-		return proportion{tally(stats.Between(old, int32(from), int32(through))).Visits, tally(p.between(from, through)).Visits}
-	}
-	after := oldShare(landing+1, through)
-	shifted := func(before proportion) bool {
-		return after.differs(before) && math.Abs((after.value()-before.value())*(atOld.Percent()-atNew.Percent())) > maxStubShift
-	}
-	if after.value() <= maxStubShare && !shifted(oldShare(from, landing-1)) && !shifted(oldShare(max(from, landing-recentDays), landing-1)) {
-		return nil
-	}
-	return refuse(model.TrackingChanged, "since the page moved, %d visits entered at its old address with a rate of %.0f%%, against %.0f%% at the new one, "+
-		"as they do on a redirect stub or an error page; have the server redirect old addresses, and do not rename a page in an edit that is to be measured",
-		atOld.Visits, atOld.Percent(), atNew.Percent())
+	return nil
 }
 
 // lostInMove refuses a page whose readers did not follow it to a new URL, as when old links break.
@@ -109,25 +105,5 @@ func (s *Site) unmatched(landing, end model.Day) *refusal {
 	}
 	return refuse(model.TrackingChanged, "in the week from %s the repository's pages got %.0f%% of the visits, against %.0f%% in the week from %s, "+
 		"so the site was at addresses that match no page; `afterword check` shows them, for pages.root and pages.prefix",
-		worst.start, points(worst.value()), points(best.value()), best.start)
-}
-
-// A proportion is a count out of a total.
-type proportion struct{ part, whole int }
-
-func (p proportion) value() float64 { return float64(p.part) / float64(max(p.whole, 1)) }
-
-// logOdds adds a half to each side, which keeps 0% and 100% finite.
-func (p proportion) logOdds() float64 {
-	return math.Log((float64(p.part) + 0.5) / (float64(p.whole-p.part) + 0.5))
-}
-
-// differs is the two-proportion z-test, at two standard errors.
-func (p proportion) differs(q proportion) bool {
-	if p.whole == 0 || q.whole == 0 {
-		return false
-	}
-	pooled := proportion{p.part + q.part, p.whole + q.whole}.value()
-	variance := pooled * (1 - pooled) * (1/float64(p.whole) + 1/float64(q.whole))
-	return math.Abs(p.value()-q.value()) > 2*math.Sqrt(variance)
+		worst.start, points(worst.value()), points(best.value()), best.start).final()
 }

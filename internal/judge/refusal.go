@@ -13,10 +13,18 @@ import (
 type refusal struct {
 	reason model.Reason
 	clause string // starts in lower case, and has no full stop
+	// lasting is set where a longer window could not lift it.
+	lasting bool
 }
 
 func refuse(reason model.Reason, format string, args ...any) *refusal {
-	return &refusal{reason, fmt.Sprintf(format, args...)}
+	return &refusal{reason: reason, clause: fmt.Sprintf(format, args...)}
+}
+
+// final marks the refusal as lasting.
+func (r *refusal) final() *refusal {
+	r.lasting = true
+	return r
 }
 
 func (r *refusal) sentence() string {
@@ -26,13 +34,16 @@ func (r *refusal) sentence() string {
 // mainReason speaks for the pages left out of an edit of so many, with the reason of the busiest.
 func mainReason(leftOut []editedPage, of int) *refusal {
 	p := slices.MaxFunc(leftOut, func(a, b editedPage) int { return a.before.Visits - b.before.Visits })
+	r := *p.leftOut
 	switch of {
 	case 1:
-		return p.leftOut
 	case len(leftOut):
-		return refuse(p.leftOut.reason, "none of the %d pages can be measured. For %s, %s", of, p.url, p.leftOut.clause)
+		r.clause = fmt.Sprintf("none of the %d pages can be measured. For %s, %s", of, p.url, r.clause)
+	default:
+		r.clause = fmt.Sprintf("without %d of the %d pages, too little is left to measure. For %s, %s", len(leftOut), of, p.url, r.clause)
+		r.lasting = false
 	}
-	return refuse(p.leftOut.reason, "without %d of the %d pages, too little is left to measure. For %s, %s", len(leftOut), of, p.url, p.leftOut.clause)
+	return &r
 }
 
 // roundUp keeps a figure that is over a limit from printing as the limit.

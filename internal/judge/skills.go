@@ -155,6 +155,7 @@ func (s *Site) estimate(ctx context.Context, edits []scoredEdit, withOthers bool
 				page.Steps, subject = addStep(page.Steps, scoreStep(e, counted[e] || byOthers(e))), subject || counted[e]
 			}
 		}
+		page.Steps = p.withStubStep(page.Steps, from, through)
 		if subject && len(page.Counts) > 0 {
 			subjects = append(subjects, page)
 		} else if tally(page.Counts).Visits >= minPageVisits {

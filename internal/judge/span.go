@@ -125,6 +125,9 @@ func (t *trial) ownChange(p *page) (url string, r *refusal) {
 // unmeasurable refuses a page whose step no traffic could show. It takes the causes
 // in the order in which they become known, so that an early refusal is the final one.
 func (t *trial) unmeasurable(p *editedPage) *refusal {
+	if r := t.replacedNear(&p.span); r != nil {
+		return r
+	}
 	if age := int(t.landing - p.from); age < minAge {
 		return refuse(model.NoBaseline, "the page was first published on %s (commit %s), which leaves %s before the edit, and %d are needed",
 			p.first.day, model.ShortHash(p.first.Commit), english.Count(age, "day"), minAge)

@@ -29,7 +29,7 @@ func (w *window) look(ctx context.Context) (stands bool, err error) {
 	last := w.days >= min(patience, w.windows[len(w.windows)-1])
 	study := w.study()
 	if w.refusal = w.unfit(); w.refusal != nil {
-		return last || (w.refusal.reason == model.NoControl && noControl(len(w.controls)) != nil), nil
+		return last || w.refusal.lasting || (w.refusal.reason == model.NoControl && noControl(len(w.controls)) != nil), nil
 	}
 	if !last && (w.thin() != nil || w.plainlyNoisy()) {
 		return false, nil
@@ -74,16 +74,19 @@ func (w *window) study() stats.Study {
 		case len(p.within(w.landing+1, w.end)) == 0:
 			p.leftOut = w.silent(p)
 		default:
-			if p.leftOut = w.miscounted(p.page, w.landing, p.from, min(p.through, w.end)); p.leftOut == nil {
+			if p.span, p.leftOut = w.allowForMoves(p.span); p.leftOut == nil {
+				p.before = tally(p.within(p.from, w.landing-1))
 				w.studied, study.Edited = append(w.studied, p), append(study.Edited, p.until(w.end))
 			}
 		}
 	}
 	w.untouched, study.Controls = make([]*span, 0, len(w.controls)), make([]stats.Page, 0, len(w.controls))
+	spans := make([]span, len(w.controls))
 	for i := range w.controls {
-		c := &w.controls[i]
-		if p := c.until(w.end); p.Counts[len(p.Counts)-1].Day > study.Landing && w.miscounted(c.page, w.landing, c.from, min(c.through, w.end)) == nil {
-			w.untouched, study.Controls = append(w.untouched, &w.controls[i]), append(study.Controls, p)
+		c, spoilt := w.allowForMoves(w.controls[i])
+		if p := c.until(w.end); spoilt == nil && p.Counts[len(p.Counts)-1].Day > study.Landing {
+			spans[i] = c
+			w.untouched, study.Controls = append(w.untouched, &spans[i]), append(study.Controls, p)
 		}
 	}
 	return study
