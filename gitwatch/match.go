@@ -17,6 +17,12 @@ const MaxPatch = proposal.MaxPatch
 // PatchFiles checks a unified diff, and lists its files.
 func PatchFiles(patch string) ([]string, error) { return proposal.Files(patch) }
 
+// PatchText returns a patch as UTF-8, with plain line ends.
+func PatchText(patch string) (string, error) { return proposal.Text(patch) }
+
+// CheckoutOf returns the top of the checkout that holds dir, or "" if none does.
+func CheckoutOf(dir string) string { return local.CheckoutOf(dir) }
+
 // WorkTreePatch returns the uncommitted changes of the checkout that holds dir,
 // to documents and the files that they include.
 func WorkTreePatch(ctx context.Context, dir string) (patch string, err error) {

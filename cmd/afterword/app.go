@@ -78,14 +78,23 @@ func (a *app) open(ctx context.Context, use access) (err error) {
 	if a.config, err = a.loadConfig(); err != nil {
 		return err
 	}
-	address := string(a.config.Database)
-	if a.database != "" {
-		address = a.database
-	}
-	if _, err := os.Stat(address); use == reading && store.IsFile(address) && errors.Is(err, fs.ErrNotExist) {
+	return a.openDatabase(ctx, use)
+}
+
+func (a *app) databaseAddress() string { return cmp.Or(a.database, string(a.config.Database)) }
+
+func (a *app) openDatabase(ctx context.Context, use access) error {
+	address := a.databaseAddress()
+	if use == reading && isMissing(address) {
 		return a.openEmpty(ctx)
 	}
 	return a.openAt(ctx, address, a.config.Cache)
+}
+
+// isMissing reports whether a database is a file that has yet to be made.
+func isMissing(address string) bool {
+	_, err := os.Stat(address)
+	return store.IsFile(address) && errors.Is(err, fs.ErrNotExist)
 }
 
 // openEmpty opens a database and a cache that are removed when the command ends.

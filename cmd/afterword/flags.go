@@ -14,6 +14,7 @@ import (
 // flags are those that several commands take.
 type flags struct {
 	configFile, site, database, logFormat string
+	apiURL                                string
 	json                                  bool
 	now                                   momentFlag
 

@@ -66,9 +66,9 @@ func (a *app) printNextSteps(file string, d setup.Draft) {
 	s.Gap()
 	s.Say("Next:")
 	s.Code("afterword check                    # try each part", "afterword backfill --all-commits   # judge past changes")
-	s.Gap()
-	s.Say("For a skill's edits to be followed, add this to its instructions:")
-	s.Code(setup.SkillLines...)
-	s.Say("A squash keeps the Skill line only if its message includes the commits' messages, as GitHub's default does " +
-		"and GitLab's does with %%{all_commits}. A proposal survives any squash.")
+	for _, route := range setup.Routes(setup.FindWorkflow(filepath.Dir(file), cmp.Or(a.config.Sites[0].Checkout(), "."))) {
+		s.Gap()
+		s.Say("%s", route.Advice)
+		s.Code(route.Lines...)
+	}
 }

@@ -9,11 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"afterword/gitwatch"
+	"afterword/internal/api"
 	"afterword/internal/config"
 	"afterword/internal/english"
 	"afterword/internal/model"
-	"afterword/internal/proposal"
-	"afterword/internal/wire"
 )
 
 func (a *app) proposeCommand() *cobra.Command {
@@ -23,33 +22,25 @@ func (a *app) proposeCommand() *cobra.Command {
 		Use:   "propose --skill NAME",
 		Short: "Record a skill's patch, to be followed to its commit",
 		Long: `Records a patch that has not landed yet. A pass finds the commit that lands it by its changed lines,
-through a squash, a rebase or a reviewer's rewording. With no --patch, it takes the work tree's changes.`,
+through a squash, a rebase or a reviewer's rewording. With no --patch, it takes the work tree's changes.
+It goes to the worker that --api or api_url names, or else into the database, unless no pass would read that.`,
 		Example: "  afterword propose --skill docs-title-rewriter\n  git diff main | afterword propose --skill docs-title-rewriter --patch -",
 		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			ctx := cmd.Context()
-			if err := a.open(ctx, writing); err != nil {
-				return err
-			}
-			site, err := a.proposalSite(ctx)
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			receipt, err := a.propose(cmd.Context(), p, patchFile)
 			if err != nil {
 				return err
 			}
-			p.Site = site.Name
-			if p.Patch, err = a.readPatch(ctx, patchFile, site); err != nil {
-				return err
+			if receipt.Warning != "" {
+				a.log.Warn().Msg(receipt.Warning)
 			}
-			stored, added, err := proposal.Record(ctx, a.runner.Loader, p)
-			if err != nil {
-				return err
-			}
-			return a.print(wire.NewProposal(stored), func() {
+			return a.print(receipt.Proposal, func() {
 				verb := "Recorded"
-				if !added {
+				if receipt.Repeat {
 					verb = "Already had"
 				}
-				a.screen.Say("%s proposal %s on %s: %s, %s.", verb, stored.ID, stored.Site, stored.Skill, english.Count(len(stored.Files), "file"))
-				a.screen.Code(stored.Files...)
+				a.screen.Say("%s proposal %s on %s: %s, %s.", verb, receipt.ID, receipt.Site, receipt.Skill, english.Count(len(receipt.Files), "file"))
+				a.screen.Code(receipt.Files...)
 			})
 		},
 	}
@@ -58,22 +49,39 @@ through a squash, a rebase or a reviewer's rewording. With no --patch, it takes 
 	set.StringVar(&patchFile, "patch", "", "a unified diff's `file`, or - for standard input")
 	set.StringVar(&p.Thread, "thread", "", "the chat `thread` for the follow-up to reply in")
 	require(cmd, "skill")
-	return a.withAll(cmd)
+	return a.withAPI(a.withAll(cmd))
 }
 
-// proposalSite returns the configured site or, where passes run on flags alone, the one that they would name.
-func (a *app) proposalSite(ctx context.Context) (config.Site, error) {
-	if len(a.config.Sites) > 0 || a.config.SitesQuery.Query != "" {
-		return a.configured(ctx, a.site)
+func (a *app) propose(ctx context.Context, p model.Proposal, patchFile string) (receipt api.Receipt, err error) {
+	if a.config, err = a.loadConfig(); err != nil {
+		return receipt, err
 	}
-	stored, err := a.runner.DB.Sites(ctx)
-	switch {
-	case a.site == "" && len(stored) == 1:
-		return config.Site{Name: stored[0].Name}, err
-	case a.site == "" && len(stored) > 1:
-		return config.Site{}, usagef("give --site: the database has %d", len(stored))
+	p.Site = a.site
+	record, site, err := a.proposalRoute(ctx)
+	if err != nil {
+		return receipt, err
 	}
-	return config.Site{Name: cmp.Or(a.site, config.NameFor("."))}, err
+	if p.Patch, err = a.readPatch(ctx, patchFile, site); err != nil {
+		return receipt, err
+	}
+	return record(ctx, p)
+}
+
+// proposalRoute says where a proposal goes, and gives its site's settings as far as they are known here.
+func (a *app) proposalRoute(ctx context.Context) (api.Recorder, config.Site, error) {
+	worker, err := a.worker()
+	if worker != nil || err != nil {
+		site, _ := config.FindSite(a.config.Sites, a.site) // the worker may have sites that this machine has not
+		return a.sendTo(worker), site, err
+	}
+	if err := a.openDatabase(ctx, reading); err != nil { // so that a refusal leaves no database behind
+		return nil, config.Site{}, err
+	}
+	site, _, err := a.admitProposal(ctx, a.site)
+	if err == nil && isMissing(a.databaseAddress()) {
+		err = a.openDatabase(ctx, writing)
+	}
+	return a.recordHere, site, err
 }
 
 func (a *app) readPatch(ctx context.Context, file string, site config.Site) (string, error) {

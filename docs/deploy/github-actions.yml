@@ -11,6 +11,7 @@ on:
 
 permissions:
   contents: write # for the state, which is kept at refs/afterword/state
+  pull-requests: write # for a `github` destination; leave it out if there is none
 
 # Two runs that began from one saved state would both post.
 concurrency:
@@ -80,6 +81,7 @@ jobs:
           "$RUNNER_TEMP/afterword" run --config site/afterword.yaml --db state/afterword.db
         env: # each ${NAME} in afterword.yaml
           SLACK_WEBHOOK: ${{ secrets.SLACK_WEBHOOK }}
+          GITHUB_TOKEN: ${{ github.token }}
 
       # A run that fails may still have posted. The commit replaces the last one, so the repository does not grow.
       - name: Save the state

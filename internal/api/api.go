@@ -21,7 +21,8 @@ var errForbidden = errors.New("this token does not cover that site")
 // A caller is a service as one token or agent may use it.
 type caller struct {
 	query.Service
-	sites []string // nil means all
+	sites    []string // nil means all
+	recorder Recorder // nil for the service's own database
 }
 
 type impactRequest struct {
@@ -59,10 +60,15 @@ type scorecardReply struct {
 	Skills []wire.Score `json:"skills"`
 }
 
-type proposalReply struct {
+// A Receipt says that a proposal is stored.
+type Receipt struct {
 	wire.Proposal
-	Repeat bool `json:"repeat"` // it was stored already
+	Repeat  bool   `json:"repeat"` // it was stored already
+	Warning string `json:"warning,omitempty"`
 }
+
+// A Recorder stores a proposal where its site's passes will find it.
+type Recorder func(context.Context, model.Proposal) (Receipt, error)
 
 // scope returns the sites that a request naming site is about, or nil for all.
 func (c caller) scope(site string) ([]string, error) {
@@ -107,18 +113,18 @@ func (c caller) scorecard(ctx context.Context, r scorecardRequest) (reply scorec
 	return reply, err
 }
 
-func (c caller) propose(ctx context.Context, r proposalRequest) (proposalReply, error) {
+func (c caller) propose(ctx context.Context, r proposalRequest) (Receipt, error) {
 	return c.record(ctx, model.Proposal{Site: r.Site, Skill: r.Skill, Thread: r.Thread, Patch: r.Patch})
 }
 
-func (c caller) nameEdit(ctx context.Context, r editRequest) (proposalReply, error) {
+func (c caller) nameEdit(ctx context.Context, r editRequest) (Receipt, error) {
 	if r.SHA == "" {
-		return proposalReply{}, fmt.Errorf("%w: sha is missing", query.ErrBadQuestion)
+		return Receipt{}, fmt.Errorf("%w: sha is missing", query.ErrBadQuestion)
 	}
 	return c.record(ctx, model.Proposal{Site: r.Site, Skill: r.Skill, Thread: r.Thread, Commit: r.SHA})
 }
 
-func (c caller) record(ctx context.Context, p model.Proposal) (reply proposalReply, err error) {
+func (c caller) record(ctx context.Context, p model.Proposal) (reply Receipt, err error) {
 	sites, err := c.scope(p.Site)
 	switch {
 	case err != nil:
@@ -128,11 +134,14 @@ func (c caller) record(ctx context.Context, p model.Proposal) (reply proposalRep
 	case len(sites) == 1:
 		p.Site = sites[0]
 	}
+	if c.recorder != nil {
+		return c.recorder(ctx, p)
+	}
 	site, err := c.Configured(ctx, p.Site)
 	if err != nil {
 		return reply, err
 	}
 	p.Site = site.Name
 	stored, added, err := proposal.Record(ctx, c.Loader, p)
-	return proposalReply{wire.NewProposal(stored), !added}, err
+	return Receipt{Proposal: wire.NewProposal(stored), Repeat: !added}, err
 }

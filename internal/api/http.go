@@ -51,7 +51,7 @@ func getSkills(c caller, r *http.Request) (scorecardReply, error) {
 	return c.scorecard(r.Context(), scorecardRequest{Site: params.Get("site"), Skill: params.Get("skill")})
 }
 
-func postProposal(c caller, r *http.Request) (reply proposalReply, err error) {
+func postProposal(c caller, r *http.Request) (reply Receipt, err error) {
 	request, err := readBody[proposalRequest](r)
 	if err != nil {
 		return reply, err
@@ -59,7 +59,7 @@ func postProposal(c caller, r *http.Request) (reply proposalReply, err error) {
 	return c.propose(r.Context(), request)
 }
 
-func postEdit(c caller, r *http.Request) (reply proposalReply, err error) {
+func postEdit(c caller, r *http.Request) (reply Receipt, err error) {
 	request, err := readBody[editRequest](r)
 	if err != nil {
 		return reply, err
@@ -108,7 +108,7 @@ func (s server) admit(r *http.Request, answer func(caller, *http.Request) error)
 	if err != nil {
 		return err
 	}
-	c, limit, key := caller{s.service, token.Sites}, s.uploads, string(token.Token)
+	c, limit, key := caller{Service: s.service, sites: token.Sites}, s.uploads, string(token.Token)
 	if r.Method != http.MethodPost {
 		sites, err := c.scope(r.URL.Query().Get("site"))
 		if err != nil {

@@ -9,8 +9,9 @@ import (
 )
 
 // NewMCP returns a server with the tools for agents. They cover the given sites or, given nil, all.
-func NewMCP(service query.Service, sites []string, version string) *mcp.Server {
-	c := caller{service, sites}
+// Proposals go to recorder or, given nil, to the service's database.
+func NewMCP(service query.Service, sites []string, recorder Recorder, version string) *mcp.Server {
+	c := caller{service, sites, recorder}
 	server := mcp.NewServer(&mcp.Implementation{Name: "afterword", Version: version}, nil)
 	addTool(server, c.impact, &mcp.Tool{
 		Name: "get_page_diff_impact",

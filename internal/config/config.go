@@ -30,6 +30,8 @@ type Config struct {
 	Concurrency int           `mapstructure:"concurrency"`
 	Listen      string        `mapstructure:"listen"`
 	APITokens   []APIToken    `mapstructure:"api_tokens"`
+	APIURL      model.Secret  `mapstructure:"api_url"`   // of a worker elsewhere, for proposals
+	APIToken    model.Secret  `mapstructure:"api_token"` // one of that worker's
 	SitesQuery  SitesQuery    `mapstructure:"sites_query"`
 
 	Sites []Site `mapstructure:"-"` // those in the file
@@ -57,6 +59,8 @@ func defaults() tree {
 		"site_timeout": "30m",
 		"concurrency":  4,
 		"listen":       "127.0.0.1:9465",
+		"api_url":      "",
+		"api_token":    "",
 	}
 }
 

@@ -19,12 +19,6 @@ import (
 	"afterword/internal/site"
 )
 
-// SkillLines are what a skill's instructions need, for its edits to be followed.
-var SkillLines = []string{
-	"When you commit, end the message with this line: Skill: <this skill's name>",
-	"If someone else commits, first run: afterword propose --skill <this skill's name>",
-}
-
 //go:embed afterword.yaml.tmpl
 var configText string
 

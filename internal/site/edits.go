@@ -15,7 +15,7 @@ import (
 const recentDays = 90
 
 // HowToGetEdits is the advice for a site whose changes name no skill.
-const HowToGetEdits = "To get edits, put a `Skill: NAME` line in commit messages, record patches with `afterword propose`, " +
+const HowToGetEdits = "To get edits, put a `Skill: NAME` line in commit messages (or, with a forge under notify, in pull requests' descriptions), " +
 	"add `attribute` rules, or measure every change with `afterword backfill --all-commits`"
 
 // regroup turns the attributed history into edits.

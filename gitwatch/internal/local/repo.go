@@ -71,6 +71,12 @@ func (r *Repo) RemoteURL(remote string) string {
 	return r.config.Section("remote").Subsection(remote).Option("url")
 }
 
+// CheckoutOf returns the top of the checkout that holds path, or "" if none does.
+func CheckoutOf(path string) string {
+	dirs, _ := findGitDirs(path) // blank on failure
+	return dirs.WorkTree
+}
+
 // findGitDirs finds the repository that is at path, or that holds it.
 func findGitDirs(path string) (gitDirs, error) {
 	dir, err := filepath.Abs(path)

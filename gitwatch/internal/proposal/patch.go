@@ -40,9 +40,9 @@ func Files(patch string) ([]string, error) {
 	return names, err
 }
 
-// patchText returns a patch as valid UTF-8, with plain line ends.
+// Text returns a patch as valid UTF-8, with plain line ends.
 // PowerShell writes UTF-16.
-func patchText(patch string) (string, error) {
+func Text(patch string) (string, error) {
 	if len(patch) > MaxPatch {
 		return "", ErrPatchTooLarge
 	}
@@ -55,7 +55,7 @@ func patchText(patch string) (string, error) {
 
 // parsePatch returns each file once, though a series of commits may change it often.
 func parsePatch(patch string) ([]*filePatch, error) {
-	text, err := patchText(patch)
+	text, err := Text(patch)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,121 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"afterword/internal/api"
+	"afterword/internal/config"
+	"afterword/internal/model"
+	"afterword/internal/proposal"
+	"afterword/internal/setup"
+	"afterword/internal/store"
+	"afterword/internal/wire"
+)
+
+var errUnread = errors.New("no pass would read the proposal, so it was not stored")
+
+func (f *flags) withAPI(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().StringVar(&f.apiURL, "api", "", "send proposals to the worker at this `URL`, with the token in AFTERWORD_API_TOKEN")
+	cmd.MarkFlagsMutuallyExclusive("api", "db")
+	return cmd
+}
+
+// worker returns the worker that proposals go to, or nil if they are stored here.
+func (a *app) worker() (*api.Client, error) {
+	address := cmp.Or(model.Secret(a.apiURL), a.config.APIURL)
+	if address == "" || a.database != "" {
+		return nil, nil
+	}
+	client, err := api.NewClient(address, a.config.APIToken)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return client, nil
+}
+
+// sendTo returns a recorder that sends to a worker. That may have many sites, so the config's only one is named.
+func (a *app) sendTo(worker *api.Client) api.Recorder {
+	return func(ctx context.Context, p model.Proposal) (api.Receipt, error) {
+		if p.Site == "" && len(a.config.Sites) == 1 {
+			p.Site = a.config.Sites[0].Name
+		}
+		return worker.Propose(ctx, p)
+	}
+}
+
+// recordHere stores a proposal in the open database, if a pass will read that.
+func (a *app) recordHere(ctx context.Context, p model.Proposal) (api.Receipt, error) {
+	site, warning, err := a.admitProposal(ctx, p.Site)
+	if err != nil {
+		return api.Receipt{}, err
+	}
+	p.Site = site.Name
+	stored, added, err := proposal.Record(ctx, a.runner.Loader, p)
+	return api.Receipt{Proposal: wire.NewProposal(stored), Repeat: !added, Warning: warning}, err
+}
+
+// admitProposal finds a proposal's site, and fails if the signs are that its passes use another database.
+// Where only the future can tell, as before a first pass, it gives a warning.
+func (a *app) admitProposal(ctx context.Context, name string) (site config.Site, warning string, err error) {
+	if site, err = a.proposalSite(ctx, name); err != nil {
+		return site, "", err
+	}
+	row, err := a.runner.DB.Site(ctx, site.Name)
+	if err != nil {
+		return site, "", err
+	}
+	database, passed := a.databaseAddress(), !row.LastPass.IsZero()
+	if !store.IsFile(database) { // a server is the same from everywhere
+		return site, "", nil
+	}
+	if a.database == "" && os.Getenv("AFTERWORD_DATABASE") == "" { // whoever names a database knows which is read
+		if err := a.checkPassesRunHere(site, passed); err != nil {
+			return site, "", fmt.Errorf("%w: %w. If passes do use %s, name it with --db", errUnread, err, database)
+		}
+	}
+	if !passed {
+		warning = fmt.Sprintf("no pass over %s has used %s yet, and only one that does will find the proposal. "+
+			"If a worker runs elsewhere, propose again with --api URL", site.Name, database)
+	}
+	return site, warning, nil
+}
+
+func (a *app) checkPassesRunHere(site config.Site, passed bool) error {
+	const sendIt = "to reach a worker, give --api URL and set AFTERWORD_API_TOKEN"
+	switch workflow := setup.FindWorkflow(".", filepath.Dir(a.configFile), cmp.Or(site.Checkout(), ".")); {
+	case workflow != nil && (!passed || workflow.Holds(a.databaseAddress())):
+		return fmt.Errorf("%s runs the passes, with a database of its own. Put a `Skill: NAME` line in the commit message instead or, "+
+			"with a github, gitlab or gitea destination, in the pull request's description", workflow.File)
+	case passed || a.describesSite():
+		return nil
+	case site.Problem != nil:
+		return fmt.Errorf("none has run here, and none can (%w); %s", site.Problem, sendIt)
+	case !a.hasSites() && a.site == "":
+		return errors.New("none has run here, and there is no " + config.DefaultFile + " in this folder. Give --config or, " + sendIt)
+	}
+	return nil
+}
+
+func (a *app) hasSites() bool { return len(a.config.Sites) > 0 || a.config.SitesQuery.Query != "" }
+
+// proposalSite returns the configured site or, where passes run on flags alone, the one that they would name.
+func (a *app) proposalSite(ctx context.Context, name string) (config.Site, error) {
+	if a.hasSites() {
+		return a.configured(ctx, name)
+	}
+	stored, err := a.runner.DB.Sites(ctx)
+	switch {
+	case name == "" && len(stored) == 1:
+		return config.Site{Name: stored[0].Name}, err
+	case name == "" && len(stored) > 1:
+		return config.Site{}, usagef("give --site: the database has %d", len(stored))
+	}
+	return config.Site{Name: cmp.Or(name, config.NameFor("."))}, err
+}
