@@ -25,7 +25,7 @@ func TestAnAgentsChangeToPagesIsAnEditWithNoSetUp(t *testing.T) {
 
 // A database from before agents were known looks the same as one that had them off.
 func TestTurningAgentsOnPostsNoOldResults(t *testing.T) {
-	eachDatabase(t, func(t *testing.T, f *fixture) {
+	eachDatabase(t, func(_ *testing.T, f *fixture) {
 		f.settings = []string{"agents: false"}
 		f.run(89)
 		f.Edit(90, byClaude, -10, 1, 2, 3)
