@@ -33,9 +33,10 @@ func (w *Worker) Health(ctx context.Context) Health {
 		if last.After(h.LastSuccess) {
 			h.LastSuccess = last
 		}
-		// Another worker's later success overrules what this one saw. Successes are stored in whole seconds.
+		// Another worker's later success overrules what this one saw. A success is dated by its start, in whole
+		// seconds, and may have started before a pass here found out that it had lost its lock.
 		here := w.lastPasses[site.Name]
-		if here.failed && last.Unix() < here.ended.Unix() {
+		if here.failed && last.Unix() <= here.began.Unix() {
 			h.Failing = append(h.Failing, site.Name)
 		}
 		if here.stale && last.Unix() <= here.ended.Unix() {

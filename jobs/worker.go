@@ -38,7 +38,7 @@ type Worker struct {
 
 // A lastPass is how a site's newest pass on this worker ended.
 type lastPass struct {
-	ended                  time.Time
+	began, ended           time.Time
 	failed, overran, stale bool
 }
 
@@ -109,13 +109,14 @@ func (w *Worker) round(ctx context.Context, passes queue) bool {
 
 // pass runs a site's pass, and notes and reports how it ended.
 func (w *Worker) pass(ctx context.Context, site config.Site) error {
+	began := w.runner.Clock()
 	result, err := w.runner.Pass(ctx, site, Options{Deliver: true, Timeout: w.config.SiteTimeout})
 	if err != nil && ctx.Err() != nil {
 		return err // stopping is no failure
 	}
 	w.mu.Lock()
 	w.lastPasses[site.Name] = lastPass{
-		ended: w.runner.Clock(), failed: err != nil, overran: overran(err),
+		began: began, ended: w.runner.Clock(), failed: err != nil, overran: overran(err),
 		stale: result.Stale || err != nil && w.lastPasses[site.Name].stale, // a pass that fails may not get far enough to tell
 	}
 	w.mu.Unlock()
