@@ -3,11 +3,13 @@ package jobs_test
 import (
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
 
+	"afterword/internal/sim"
 	"afterword/internal/site"
 	"afterword/internal/testing/forgetest"
 	"afterword/internal/testing/sitetest"
@@ -43,6 +45,34 @@ func TestAForgeGetsEachEditThatHasAPullRequestAndNothingElse(t *testing.T) {
 		forge.Requests()
 		if f.run(131); len(comments) != 6 || len(forge.Requests()) > 0 {
 			t.Errorf("got %d comments, or the next pass called again", len(comments))
+		}
+	})
+}
+
+func TestAResultThatIsTakenBackLeavesNoUnconfirmedCommentStanding(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, f *fixture) {
+		forge := f.useForge(forgetest.GitHub(t))
+		forge.Add(forgetest.PullRequest{Commits: []string{f.win()}})
+		forge.Add(forgetest.PullRequest{Commits: []string{f.Edit(91, "Skill: links", -10, 4, 5)}})
+		forge.Intercept(func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+			if r.Method == http.MethodPost { // the first is stored, and the second is never tried
+				w.WriteHeader(http.StatusBadGateway)
+				w = httptest.NewRecorder()
+			}
+			server.ServeHTTP(w, r)
+		})
+		f.Export(0, 109)
+		if _, err := f.try(110, jobs.Options{Deliver: true}); err == nil || len(forge.Comments()) != 1 {
+			t.Fatalf("got %v, and %+v", err, forge.Comments())
+		}
+
+		forge.Intercept(nil)
+		f.Traffic.Alter([]int{1, 2, 3, 4, 5}, sitetest.Start+91, f.Traffic.End(), func(c sim.Cell) sim.Cell { return sim.Cell{Visits: c.Visits} })
+		f.Export(0, 110)
+		result := f.pass(111, jobs.Options{Deliver: true, AcceptTraffic: true})
+		f.want(result, "titles tracking_changed", "links tracking_changed")
+		if got := forge.Comments(); len(got) != 1 || !strings.Contains(got[0].Body, "disregard") || result.Unsent != 0 {
+			t.Errorf("got %+v, with %d unsent", got, result.Unsent)
 		}
 	})
 }

@@ -15,7 +15,7 @@ import (
 	"afterword/internal/model"
 )
 
-// ErrNoPullRequest is a forge's answer to news that belongs on no pull request. It is no failure.
+// ErrNoPullRequest is a forge's answer to news that has no place on any pull request. It is no failure.
 var ErrNoPullRequest = errors.New("there is no pull request to comment on")
 
 const (
@@ -60,17 +60,22 @@ func (f *Forge) send(ctx context.Context, out outgoing) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if len(numbers) == 0 {
-		return "", ErrNoPullRequest
-	}
 	marker := "<!-- afterword " + out.edit.ID + " -->"
 	body := marker + "\n\n" + forgeMarkup.render(out.message) + "\n\n" + backticks("afterword show "+out.edit.ID)
+	result := ErrNoPullRequest
 	for _, number := range numbers {
-		if err := c.putComment(ctx, number, marker, body); err != nil {
+		old, err := c.findComment(ctx, number, marker)
+		if err != nil {
 			return "", err
 		}
+		if old.ID == 0 && out.unconfirmed {
+			continue
+		}
+		if result = c.putComment(ctx, number, old, body); result != nil {
+			break
+		}
 	}
-	return "", nil
+	return "", result
 }
 
 // pullRequestsOf may find several: a proposal can land in parts, and not every squash names its number.
@@ -87,11 +92,10 @@ func (c *ForgeClient) pullRequestsOf(ctx context.Context, e model.Edit) (numbers
 	return numbers, nil
 }
 
-// putComment makes body the text of our comment that starts with marker, which it adds if there is none.
-func (c *ForgeClient) putComment(ctx context.Context, number int, marker, body string) error {
-	old, err := c.findComment(ctx, number, marker)
-	if err != nil || old.Body == body {
-		return err
+// putComment gives a comment a new text or, given a blank one, adds one.
+func (c *ForgeClient) putComment(ctx context.Context, number int, old comment, body string) error {
+	if old.Body == body {
+		return nil
 	}
 	method, path := http.MethodPost, fmt.Sprintf(c.api.comments, number)
 	if old.ID != 0 {

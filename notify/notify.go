@@ -27,7 +27,9 @@ type outgoing struct {
 	message message.Message
 	thread  thread
 	edit    *model.Edit // what the message is about, if it is about one
-	event   wire.Event  // what the generic webhook gets
+	// unconfirmed is set on a correction of what was never recorded as sent, and so may not be there to correct.
+	unconfirmed bool
+	event       wire.Event // what the generic webhook gets
 }
 
 // Send makes one attempt to post a follow-up. now is the real time, which signs a webhook.
@@ -37,6 +39,7 @@ func Send(ctx context.Context, s Settings, f model.FollowUp, now time.Time) (not
 	if len(out.message) == 0 {
 		return "", never("there is no successful measurement to post")
 	}
+	out.unconfirmed = f.News.Corrects != nil && f.Revision == 0
 	out.event = wire.NewEvent(f.News, out.message.String())
 	if f.News.Edit != nil {
 		out.thread = parseThread(f.News.Edit.Thread)

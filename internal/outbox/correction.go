@@ -2,9 +2,11 @@ package outbox
 
 import (
 	"context"
+	"slices"
 
 	"afterword/internal/model"
 	"afterword/internal/store"
+	"afterword/notify"
 )
 
 // queueCorrections queues a correction for each destination whose last word on an edit no longer holds.
@@ -21,6 +23,27 @@ func (o *Outbox) queueCorrections(ctx context.Context, q store.Queries, e model.
 			news := o.News(e)
 			news.Corrects = &told
 			if err := o.enqueue(ctx, q, destination, f.Revision+1, news); err != nil {
+				return err
+			}
+		}
+	}
+	return o.correctUnconfirmed(ctx, q, e, earlier)
+}
+
+// correctUnconfirmed serves the comments that may be on a pull request although no record says so, as after
+// a crash. Each is replaced by a correction of the same revision, which at 0 only updates a comment that is there.
+func (o *Outbox) correctUnconfirmed(ctx context.Context, q store.Queries, e model.Edit, earlier []model.FollowUp) error {
+	for _, f := range earlier {
+		atForge := slices.ContainsFunc(o.Site.Notify, func(to notify.Settings) bool { return to.Label() == f.Destination && to.Forge() != nil })
+		if !atForge || f.State == model.Sent || f.Revision == 0 && o.worthPosting(e) { // the new result takes its place
+			continue
+		}
+		news := o.News(e)
+		if news.Corrects = f.News.Corrects; !o.stillHolds(f.News.Edit.Verdict, e) {
+			news.Corrects = &f.News.Edit.Verdict
+		}
+		if news.Corrects != nil {
+			if err := o.enqueue(ctx, q, f.Destination, f.Revision, news); err != nil {
 				return err
 			}
 		}

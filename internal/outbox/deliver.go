@@ -124,7 +124,7 @@ func (s Sender) drain(ctx context.Context, to notify.Settings, queue []model.Fol
 		}
 		switch {
 		case errors.Is(failure, notify.ErrNoPullRequest):
-			s.Log.Info().Str("destination", to.Label()).Msgf("edit %s has no pull request to comment on", p[0].Subject)
+			s.Log.Info().Str("destination", to.Label()).Msgf("no pull request needs a comment on edit %s", p[0].Subject)
 			done.dropped += len(p)
 		case failure != nil:
 			return done, fmt.Errorf("follow-up on %s to %s: %w", p[0].Subject, to.Label(), failure)
