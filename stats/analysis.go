@@ -28,9 +28,8 @@ func Analyze(ctx context.Context, s Study) (*Analysis, error) {
 	p.recent = History - 7*recentWeeks
 	a := &Analysis{study: s, panel: p, model: newModel(p.days / 7)}
 	volume := p.volume(p.controls)
-	a.Pages, a.share = p.screenEdited(volume)
+	a.Pages, a.share = p.screenEdited(volume, p.screenControls(volume))
 	a.growth = p.growth(volume)
-	p.screenControls(volume)
 	if a.arrange(); len(a.edited) == 0 {
 		return a, ctx.Err()
 	}

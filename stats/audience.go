@@ -46,27 +46,28 @@ type audience struct {
 	usual, window exposure
 }
 
-func (a audience) admission() Admission {
+// admission leaves out a page whose share fell to under exodus, or grew beyond a limit.
+func (a audience) admission(limit float64) Admission {
 	ratio, z := a.window.against(a.usual)
-	return Admission{Share: ratio, Displaced: math.Abs(z) > beyondChance && (ratio > surge || ratio < exodus)}
+	return Admission{Share: ratio, Displaced: math.Abs(z) > beyondChance && (ratio > limit || ratio < exodus)}
 }
 
 // screenEdited sets aside the edited pages' days and weeks whose visits show another
 // audience, and whole pages likewise: how that one bounces is not the page's doing.
 // It returns the remaining pages' share of the site as a multiple of the usual. It reads no bounces.
-func (p *panel) screenEdited(volume []float64) (pages []Admission, share float64) {
+func (p *panel) screenEdited(volume []float64, limit float64) (pages []Admission, share float64) {
 	pages, weeks := make([]Admission, len(p.edited)), make([]exposure, p.days/7)
 	var all audience
 	p.edited = slices.DeleteFunc(p.edited, func(r *row) bool {
 		a := p.screen(r, volume, weeks)
-		pages[r.index] = a.admission()
+		pages[r.index] = a.admission(limit)
 		if !pages[r.index].Displaced && a.usual.volume > 0 {
 			all.usual = all.usual.plus(exposure{a.usual.visits, a.usual.visits})
 			all.window = all.window.plus(exposure{a.window.visits, a.window.volume * a.usual.visits / a.usual.volume})
 		}
 		return pages[r.index].Displaced
 	})
-	together := all.admission()
+	together := all.admission(surge)
 	if together.Displaced { // pages too quiet to show it singly
 		for _, r := range p.edited {
 			pages[r.index] = together
@@ -76,13 +77,34 @@ func (p *panel) screenEdited(volume []float64) (pages []Admission, share float64
 	return pages, together.Share
 }
 
-// screenControls does the same for the controls, unless none would be left.
-func (p *panel) screenControls(volume []float64) {
-	weeks := make([]exposure, p.days/7)
-	steady := slices.DeleteFunc(slices.Clone(p.controls), func(r *row) bool { return p.screen(r, volume, weeks).admission().Displaced })
+// screenControls does the same for the controls, unless none would be left. It returns the limit on a
+// single page's share: where the controls' shares wander a lot, a larger one is still nothing unusual.
+func (p *panel) screenControls(volume []float64) (limit float64) {
+	weeks, audiences := make([]exposure, p.days/7), make([]audience, len(p.controls))
+	var moves []float64
+	for i, r := range p.controls {
+		audiences[i] = p.screen(r, volume, weeks)
+		if a := audiences[i]; a.window.visits >= wanderVisits {
+			ratio, _ := a.window.against(a.usual)
+			moves = append(moves, math.Abs(math.Log(ratio)))
+		}
+	}
+	limit = surge
+	if len(moves) >= wanderPages {
+		slices.Sort(moves)
+		const toDeviation = 1.4826 // of a median absolute deviation
+		limit = min(max(math.Exp(wanderLimit*toDeviation*moves[len(moves)/2]), surge), widestSurge)
+	}
+	var steady []*row
+	for i, r := range p.controls {
+		if !audiences[i].admission(limit).Displaced {
+			steady = append(steady, r)
+		}
+	}
 	if len(steady) > 0 {
 		p.controls = steady
 	}
+	return limit
 }
 
 // screen marks a page's spikes and drops its crowded weeks. Each side of the landing keeps some visits.

@@ -17,13 +17,18 @@ const (
 )
 
 // collapse looks for the widest collapse from shortly before the landing on.
-func (p *panel) collapse(landing int32) *Collapse {
+// One page's counts only if its part in the result is enough to matter.
+func (p *panel) collapse(landing int32, r Result) *Collapse {
 	c := p.findCollapse(WholeSite, p.pool(p.controls))
 	if c == nil && len(p.edited) > 1 {
 		c = p.findCollapse(AllEdited, p.pool(p.edited))
 	}
+	margin := r.Margin(Alpha)
 	for i := 0; c == nil && i < len(p.edited); i++ {
 		c = p.findCollapse(p.edited[i].index, p.edited[i].cells)
+		if c != nil && r.Pages[c.Page].Weight*math.Abs(c.After-c.Before) < collapseMatters*margin {
+			c = nil
+		}
 	}
 	if c != nil {
 		c.From += landing - int32(p.landing) + min(c.From/int32(p.landing), 1)

@@ -56,7 +56,7 @@ func (a *Analysis) estimate(c comparison) Estimate {
 }
 
 // Result reads the window. Its error is the planned one, unless another change to the edited pages
-// turns out to have been large. At least one page must have been admitted, and Projected may not follow.
+// turns out to have been large. At least one page must have been admitted.
 func (a *Analysis) Result(ctx context.Context) (Result, error) {
 	m := a.model
 	m.widenNeighbours(a.edited, a.controls)
@@ -66,7 +66,6 @@ func (a *Analysis) Result(ctx context.Context) (Result, error) {
 	}
 	r := Result{
 		Estimate: a.estimate(c), VisitsChange: a.share - 1, Turnover: turnover(a.growth),
-		Collapse: a.panel.collapse(a.study.Landing),
 	}
 	if r.SiteChange, err = m.siteChange(c); err != nil {
 		return Result{}, err
@@ -74,6 +73,7 @@ func (a *Analysis) Result(ctx context.Context) (Result, error) {
 	r.SiteChange += c.solution.mean[m.effect] - r.Effect // less what was shrunk away
 	var slope float64
 	r.Pages, slope = a.byPage(c.solution, r.Effect)
+	r.Collapse = a.panel.collapse(a.study.Landing, r)
 	r.Confidence = m.steps.sameSign(reading{r.Effect / slope, square(r.Error / slope)})
 	if r.P() < Alpha {
 		r.Trend, err = m.fitTrend(c.equations)

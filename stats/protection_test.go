@@ -178,7 +178,7 @@ func TestThePagesOfAChangeDifferALittle(t *testing.T) {
 func TestAnIdleSitesNeighbourMayStillDoSomething(t *testing.T) {
 	a := analyze(t, pages(1, even, nil), idleControls())
 	for _, c := range a.model.changes {
-		if deviation := math.Sqrt(c.variance); deviation < 0.06 || deviation > 0.15 {
+		if deviation := math.Sqrt(c.variance); deviation < 0.05 || deviation > 0.15 {
 			t.Fatalf("a step's prior deviation is %.3f", deviation)
 		}
 	}

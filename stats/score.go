@@ -52,9 +52,8 @@ func Score(ctx context.Context, subjects, controls []Page, from, through int32) 
 	if err := m.fit(ctx, all, all, math.MaxInt32); err != nil {
 		return nil, err
 	}
-	ordinary := m.steps[1].share * square(m.steps[1].deviation) // a huge step has already been given its own
-	for _, c := range m.changes {                               // each edit counts, those near the mean no more than the rest
-		c.variance = max(c.variance, ordinary)
+	for _, c := range m.changes { // each edit counts, those near the mean no more than the rest
+		c.variance = max(c.variance, m.ordinaryVariance())
 	}
 	n := newNormal(len(m.priors))
 	if err := m.equations(ctx, n, all, false); err != nil {

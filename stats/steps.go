@@ -28,7 +28,7 @@ func combine(sightings []sighting) map[*change]reading {
 	means := map[*change]mean{}
 	for _, s := range sightings {
 		m := means[s.shock.change]
-		m.add(s.value, 1/(s.variance+pageShare*square(typicalSteps[1].deviation)/4))
+		m.add(s.value, 1/(s.variance+square(pageSpread)))
 		means[s.shock.change] = m
 	}
 	readings := make(map[*change]reading, len(means))
@@ -55,7 +55,7 @@ func (m *model) fitSteps(all []*series, before int32) {
 	}
 	m.steps = typicalSteps.fitted(earlier)
 	for _, c := range m.changes {
-		c.variance = m.steps.variance()
+		c.variance = m.ordinaryVariance()
 		if r, ok := readings[c]; ok {
 			c.variance = m.stepVariance(r)
 		}
@@ -65,10 +65,18 @@ func (m *model) fitSteps(all []*series, before int32) {
 }
 
 // stepVariance returns the variance of the normal prior that stands in for the mixture, given a
-// change's reading: the mean of the components' variances, weighted by the chance of each.
-// So where the days show that a change was huge, it takes the credit.
+// change's reading: the components' variances, weighted by the chance of each. A huge step counts
+// only as far as the reading has made it likelier, or its mere possibility would double every
+// neighbour's variance. So where the days show that a change was huge, it takes the credit.
 func (m *model) stepVariance(r reading) float64 {
-	return max(m.steps.given(r).variance(), stepFloor*m.steps.variance())
+	likely := m.steps.given(r)
+	likely[huge].share = max(likely[huge].share-m.steps[huge].share, 0)
+	return max(likely.variance(), stepFloor*m.ordinaryVariance())
+}
+
+// ordinaryVariance returns the variance of a step of which nothing is known, less the huge ones' part.
+func (m *model) ordinaryVariance() float64 {
+	return m.steps[ordinary].share * square(m.steps[ordinary].deviation)
 }
 
 // markOutliers frees a page's step from its change's, where they plainly differ.

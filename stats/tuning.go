@@ -44,12 +44,16 @@ var siteMoves = mixture{{0.84, 0.007}, {0.15, 0.06}, {0.01, 1}}
 // typicalSteps is what changes do on a site that has not yet shown its own: nothing, about 7 points, or about 20.
 var typicalSteps = mixture{{0.5, 0}, {0.42, 0.3}, {0.08, 0.85}}
 
+// The components of a prior of steps, after the first.
+const ordinary, huge = 1, 2
+
 // The steps of other changes.
 const (
 	typicalChanges = 6     // how many changes typicalSteps counts for against the site's own
-	stepFloor      = 0.5   // no step's prior variance is under this share of the site's mean, however idle it looks
+	stepFloor      = 0.8   // no step's prior variance is under this share of an ordinary one's, however idle it looks
 	pageShare      = 0.12  // the variance of one page's step around its change's, as a share of the change's
 	sameDayStep    = 0.3   // the least deviation of a step that no day tells from the edit's, however idle the site
+	pageSpread     = 0.05  // the deviation of the same while a change is being read, so that one busy page does not speak for the rest
 	outlier        = 3     // standard errors, beyond which a page's step is not its change's
 	authorMean     = 0.025 // the deviation, as a fraction, of the mean of one author's steps
 )
@@ -67,11 +71,15 @@ const (
 	trendBenefit  = 0.4   // the log of the prior odds on the trend
 )
 
-// Changes of audience. The first three are multiples of a page's usual share of the site's visits.
+// Changes of audience. The first four are multiples of a page's usual share of the site's visits.
 const (
 	surge        = 1.5  // over which a window has another audience
 	crowded      = 1.6  // likewise for one week, which varies more
 	exodus       = 0.3  // under which the page's visits are no longer being counted
+	widestSurge  = 1.75 // the most that surge is raised to for one page, on a site whose pages' shares wander
+	wanderLimit  = 2.3  // it is raised to so many standard deviations of that wandering
+	wanderPages  = 10   // given so many controls
+	wanderVisits = 50   // with so many visits in the window
 	beyondChance = 3    // standard deviations of counting noise that such a share must also lie from the usual one
 	spike        = 2.5  // likewise, for a day's visits beyond a surge to be another audience's
 	siteSpike    = 4    // the most, as a multiple of its usual day, that one page adds to the site's volume
@@ -88,6 +96,7 @@ const (
 	collapseDepth      = 1.0 / 3 // a collapse is to this share of the believable floor
 	collapseProof      = 5.0     // the log likelihood ratio that shows one
 	collapseDayProof   = 1.65    // the most of that from one day, so that it takes four
+	collapseMatters    = 0.25    // the share of the margin by which one page's collapse must move the effect, to spoil it
 	collapseLead       = 28      // days before the landing in which one counts
 	collapseVisits     = 30      // at the old rate, that join the window's: a few visits prove nothing about what is usual
 )

@@ -3,6 +3,7 @@ package judge
 import (
 	"context"
 	"math"
+	"slices"
 
 	"afterword/internal/english"
 	"afterword/internal/model"
@@ -12,8 +13,15 @@ import (
 // Whether a window is precise enough is decided here, by visits and by
 // what came before. Nothing in this file reads how the edited pages bounced after the landing.
 
-// reserve is the share of max_margin that a wait past patience must promise to come under, since visits vary.
-const reserve = 0.97
+const (
+	// comfortable is the share of max_margin under which a window is not worth prolonging.
+	// At the default limit itself, an effect of 7 points is missed more often than not.
+	comfortable = 0.75
+	// worthwhile is the share of a margin between the two that the next window must promise to come under.
+	worthwhile = 0.92
+	// reserve is the share of max_margin that a wait past patience must promise to come under, since visits vary.
+	reserve = 0.97
+)
 
 // counted returns the counts of the pages that are still in the window, and of those with the ones too quiet to be.
 func (w *window) counted() (usable, all model.Comparison) {
@@ -83,16 +91,30 @@ func (w *window) noisy() *refusal {
 		w.days, roundUp(margin), w.settings.MaxMargin, w.cure())
 }
 
-// worthWaiting reports whether the longest window will be enough, if visits go on as they have.
-func (w *window) worthWaiting(ctx context.Context) (bool, error) {
-	longest := w.windows[len(w.windows)-1]
-	due, _ := w.counted()
-	due.After.Visits = due.After.Visits * longest / w.days
-	if longest == w.days || !w.enough(due) || w.lastDay() < w.end {
+// worthWaiting reports whether to go on to the next window. One that is not precise enough always does,
+// until it is the last that patience allows. Otherwise the next must promise enough, if visits go on as they have.
+func (w *window) worthWaiting(ctx context.Context, last bool) (bool, error) {
+	i, margin := slices.Index(w.windows, w.days), points(w.analysis.Planned.Margin(stats.Alpha))
+	var wanted float64
+	switch {
+	case w.refusal != nil && !last:
+		return true, nil
+	case i == len(w.windows)-1 || w.lastDay() < w.end:
+		return false, nil
+	case w.refusal != nil:
+		wanted = reserve * w.settings.MaxMargin
+	case !last && margin > comfortable*w.settings.MaxMargin:
+		wanted = worthwhile * margin
+	default:
 		return false, nil
 	}
-	e, err := w.analysis.Projected(ctx, longest)
-	return err == nil && points(e.Margin(stats.Alpha)) <= reserve*w.settings.MaxMargin, err
+	next := w.windows[i+1]
+	due, _ := w.counted()
+	if due.After.Visits = due.After.Visits * next / w.days; !w.enough(due) {
+		return false, nil
+	}
+	e, err := w.analysis.Projected(ctx, next)
+	return err == nil && points(e.Margin(stats.Alpha)) <= wanted, err
 }
 
 // lastDay returns the window's last day on which a studied page was still published with the edit.

@@ -33,7 +33,13 @@ func (r *refusal) sentence() string {
 
 // mainReason speaks for the pages left out of an edit of so many, with the reason of the busiest.
 func mainReason(leftOut []editedPage, of int) *refusal {
-	p := slices.MaxFunc(leftOut, func(a, b editedPage) int { return a.before.Visits - b.before.Visits })
+	weight := func(p editedPage) int {
+		if p.leftOut.reason == model.TouchUp { // it gave way to another page, whose reason is the cause
+			return -1
+		}
+		return p.before.Visits
+	}
+	p := slices.MaxFunc(leftOut, func(a, b editedPage) int { return weight(a) - weight(b) })
 	r := *p.leftOut
 	switch of {
 	case 1:

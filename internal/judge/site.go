@@ -28,7 +28,7 @@ const (
 )
 
 // windows are tried in turn, until one is precise enough.
-var windows = []int{14, 28, 42, patience, Lookahead}
+var windows = []int{14, 28, patience, Lookahead}
 
 // patience is the longest window that an edit waits for without good reason to think that it will be enough.
 const patience = 56

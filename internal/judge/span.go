@@ -13,7 +13,7 @@ import (
 // What a site and its pages need.
 const (
 	minHistory    = 28 // days of traffic; with fewer, a page picked for a bad spell seems to improve
-	minAge        = 14 // days for which a page was published before the landing
+	minAge        = 7  // days for which a page was published before the landing
 	minAfter      = 7  // and after it
 	minPageVisits = 10 // before the landing
 )
@@ -34,8 +34,8 @@ func (t *trial) spanOf(p *page, url string, ends func(*event) bool) span {
 	for i := range p.events {
 		e := &p.events[i]
 		switch {
-		case e.day < s.from || e.day > min(s.through, t.horizon) || t.owns(e):
-		case (e.url == "") == (e.wasURL == "") && !ends(e):
+		case e.day < s.from || e.day > min(s.through, t.horizon):
+		case (e.url == "") == (e.wasURL == "") && !ends(e) || t.owns(e):
 		case e.day < t.landing || e.day == t.landing && e.wasURL == "":
 			s.from, s.first = e.day, e
 		default:
@@ -72,7 +72,7 @@ type editedPage struct {
 func (t *trial) admit() {
 	for _, p := range t.touched {
 		url, blocked := t.ownChange(p)
-		e := editedPage{span: t.spanOf(p, url, func(e *event) bool { return e.day >= t.landing && t.undoes(p, e) })}
+		e := editedPage{span: t.spanOf(p, url, func(e *event) bool { return e.day >= t.landing && (t.undoes(p, e) || e.overwrites()) })}
 		e.before = tally(e.within(e.from, t.landing-1))
 		rivals := t.rivals(p)
 		for _, r := range rivals {
@@ -82,6 +82,14 @@ func (t *trial) admit() {
 		}
 		e.steps, e.leftOut = stepsOf(rivals), cmp.Or(blocked, t.unmeasurable(&e))
 		t.edited = append(t.edited, e)
+	}
+	// Touch-ups are measured only where they are all there is, or they would dilute the real change.
+	if slices.ContainsFunc(t.edited, func(p editedPage) bool { return p.leftOut == nil && t.sizeOn(p.page).material }) {
+		for i, p := range t.edited {
+			if p.leftOut == nil && !t.sizeOn(p.page).material {
+				t.edited[i].leftOut = refuse(model.TouchUp, "the edit only touched this page up, and is measured on those that it changed materially")
+			}
+		}
 	}
 	// A page that someone else changed on the same day shows only the sum of the two steps.
 	// It can add to what the edit's other pages show, but cannot stand without them.
@@ -150,6 +158,8 @@ func (t *trial) unmeasurable(p *editedPage) *refusal {
 	reason, verb := model.ChangedAgain, "removed the page"
 	if t.undoes(p.page, p.last) {
 		reason, verb = model.Reverted, "reverted the edit"
+	} else if p.last.url != "" {
+		verb = "replaced the page's whole text"
 	}
 	commit := model.ShortHash(p.last.Commit)
 	if after < 0 {

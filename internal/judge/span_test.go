@@ -32,16 +32,20 @@ func TestWhichDaysCount(t *testing.T) {
 		"a change ten days before": {before: func(r *repo) { r.change(landing-10, page) }, from: -120, through: 14},
 		"a change ten days after":  {after: func(r *repo) { r.change(landing+10, page) }, from: -120, through: 14},
 		"a change the same day":    {before: func(r *repo) { r.change(landing, page) }, reason: model.ChangedAgain, words: "cannot be told apart"},
+		"overwritten": {after: func(r *repo) {
+			c := r.change(landing+3, page).Change
+			c.Diff.Body, c.Document.Words = 95, 100
+		}, reason: model.ChangedAgain, words: "whole text"},
 		"a change every day": {after: func(r *repo) {
 			for day := landing + 1; day <= r.End(); day++ {
 				r.change(day, page)
 			}
 		}, reason: model.ChangedAgain, words: "on every day"},
-		"published 14 days before": {before: published(landing - 14), from: -14, through: 14},
-		"published 13 days before": {before: published(landing - 13), reason: model.NoBaseline, words: "13 days"},
-		"a mixed commit":           {after: func(r *repo) { r.last(page).Change.Claim.Mixed = true }, reason: model.ChangedAgain, words: "someone else's"},
-		"a revert":                 {after: func(r *repo) { revert(r, landing+3) }, reason: model.Reverted, words: "reverted the edit"},
-		"a later revert":           {after: func(r *repo) { revert(r, landing+10) }, from: -120, through: 9},
+		"published 7 days before": {before: published(landing - 7), from: -7, through: 14},
+		"published 6 days before": {before: published(landing - 6), reason: model.NoBaseline, words: "6 days"},
+		"a mixed commit":          {after: func(r *repo) { r.last(page).Change.Claim.Mixed = true }, reason: model.ChangedAgain, words: "someone else's"},
+		"a revert":                {after: func(r *repo) { revert(r, landing+3) }, reason: model.Reverted, words: "reverted the edit"},
+		"a later revert":          {after: func(r *repo) { revert(r, landing+10) }, from: -120, through: 9},
 		"a revert by the skill": {after: func(r *repo) {
 			id := r.last(page).Change.Edit
 			revert(r, landing).Change.Edit = id
@@ -72,6 +76,24 @@ func TestWhichDaysCount(t *testing.T) {
 				t.Errorf("got %+v, want days %d to %d with %+v", got, c.from, c.through, want)
 			}
 		})
+	}
+}
+
+func TestTouchUpsDoNotDiluteAnEdit(t *testing.T) {
+	r := calmRepo()
+	e := r.edit("skill", landing, 0, 1, 7, 8)
+	r.last(0).small(2)
+	r.last(1).small(2)
+	r.Plant([]int{7, 8}, landing+1, -10)
+	v := r.judge(e).Verdict
+	if expect(t, v, model.Improved, ""); len(v.LeftOut) != 2 || v.LeftOut[0].Reason != model.TouchUp {
+		t.Errorf("got %+v", v)
+	}
+	near(t, "the effect", v.Effect, -10, 3)
+	r.last(7).small(2)
+	r.last(8).small(2)
+	if v := r.judge(e).Verdict; v.LeftOut != nil || !v.Outcome.Measured() {
+		t.Errorf("an edit of touch-ups alone: %+v", v)
 	}
 }
 

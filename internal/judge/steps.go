@@ -88,6 +88,13 @@ func (t *trial) sizeOn(p *page) (s size) {
 	return s
 }
 
+// overwrites reports whether a change left next to nothing of the page's text, and so of any edit to it.
+func (e *event) overwrites() bool {
+	const share = 0.9
+	words := e.Change.Document.Words
+	return !e.Indirect && e.rewrites() && words > 0 && float64(e.Change.Diff.Body) >= share*float64(words)
+}
+
 // undoes reports whether a change reverts one of the trial's own.
 func (t *trial) undoes(p *page, revert *event) bool {
 	if revert.Change.Reverts == "" {

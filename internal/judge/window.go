@@ -29,7 +29,7 @@ func (w *window) look(ctx context.Context) (stands bool, err error) {
 	last := w.days >= min(patience, w.windows[len(w.windows)-1])
 	study := w.study()
 	if w.refusal = w.unfit(); w.refusal != nil {
-		return last || w.refusal.lasting || (w.refusal.reason == model.NoControl && noControl(len(w.controls)) != nil), nil
+		return last || w.refusal.lasting, nil
 	}
 	if !last && (w.thin() != nil || w.plainlyNoisy()) {
 		return false, nil
@@ -44,13 +44,8 @@ func (w *window) look(ctx context.Context) (stands bool, err error) {
 	if w.refusal = w.thin(); w.refusal == nil {
 		w.refusal = w.noisy()
 	}
-	if w.refusal != nil {
-		if !last {
-			return false, nil
-		}
-		if wait, err := w.worthWaiting(ctx); wait || err != nil {
-			return false, err
-		}
+	if wait, err := w.worthWaiting(ctx, last); wait || err != nil {
+		return false, err
 	}
 	// Only now that the window is fixed may the edited pages' bounces have a say.
 	if w.result, err = w.analysis.Result(ctx); err != nil {
@@ -107,6 +102,9 @@ func (w *window) unfit() *refusal {
 			return mainReason(gone, len(w.pages))
 		}
 		return w.thin()
+	}
+	if r := noControl(len(w.controls)); r != nil {
+		return r.final()
 	}
 	return noControl(len(w.untouched))
 }

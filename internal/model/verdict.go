@@ -43,6 +43,7 @@ const (
 	TrackingChanged Reason = "tracking_changed"
 	AudienceChanged Reason = "audience_changed"
 	AlreadyMoving   Reason = "already_moving"
+	TouchUp         Reason = "touch_up"      // of one page
 	TooFewEdits     Reason = "too_few_edits" // of a skill's score
 
 	WindowOpen      Reason = "window_open"
