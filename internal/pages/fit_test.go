@@ -179,7 +179,7 @@ var prefixCases = map[string]struct {
 		files{"mkdocs.yml": mike, workflow: "on: {push: {tags: [v*]}}\njobs: {a: {steps: [{run: mike deploy $TAG latest}]}}"},
 		[]serving{{"/latest", 1, end, 60}}, "/dev/"},
 	"mike, at every push": {
-		files{"mkdocs.yml": mike, workflow: "on: [push, release]\njobs: {a: {steps: [{run: mike deploy 2.0 latest}]}}"},
+		files{"mkdocs.yml": mike, workflow: "on: [push, release]\njobs: {a: {steps: [{run: mike deploy -b main 2.0 latest && git push origin main}]}}"},
 		[]serving{{"/latest", 1, end, 60}, {"/1.0", 1, end, 60}}, "/latest/"},
 }
 

@@ -15,7 +15,10 @@ func (s *site) findVersion() {
 	}
 }
 
-var mikeDeploy = regexp.MustCompile(`\bmike deploy\b.*`)
+var (
+	mikeDeploy = regexp.MustCompile(`\bmike deploy\b[^&|;#\n]*`)
+	mikeOption = regexp.MustCompile(`\s(?:-[brtm]|--(?:branch|remote|title|message))\s+(?:"[^"]*"|'[^']*'|\S+)`) // its value is no version
+)
 
 // mikeVersion returns the version as which GitHub Actions has mike publish the branch, or "" if that cannot be told.
 func (s *site) mikeVersion() string {
@@ -25,11 +28,13 @@ func (s *site) mikeVersion() string {
 	deploys, onPush := false, false
 	for _, name := range top.list(workflows) {
 		file := path.Join(workflows, name)
-		commands := mikeDeploy.FindAllString(top.read(file), -1)
+		text := top.read(file)
+		s.spend(parseSteps * len(text))
+		commands := mikeDeploy.FindAllString(text, -1)
 		if len(commands) == 0 {
 			continue
 		}
-		for word := range strings.FieldsSeq(strings.Join(commands, " ")) {
+		for word := range strings.FieldsSeq(mikeOption.ReplaceAllString(strings.Join(commands, " "), "")) {
 			if word = strings.Trim(word, `"'`); developmentVersion.MatchString(word) {
 				return word
 			}
