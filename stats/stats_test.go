@@ -205,6 +205,23 @@ func TestSampleKeepsTheBusiestAndSpansTheRest(t *testing.T) {
 	}
 }
 
+func TestBetween(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range 2000 {
+		var counts []Count
+		for day, share := int32(0), rng.Float64(); day < 20; day++ {
+			if rng.Float64() < 2*share {
+				counts = append(counts, Count{Day: day})
+			}
+		}
+		from, through := rng.Int32N(30)-5, []int32{rng.Int32N(30) - 5, math.MaxInt32}[rng.IntN(2)]
+		want := slices.DeleteFunc(slices.Clone(counts), func(c Count) bool { return c.Day < from || c.Day > through })
+		if got := Between(counts, from, through); !slices.Equal(got, want) {
+			t.Fatalf("%d to %d of %v: got %v", from, through, counts, got)
+		}
+	}
+}
+
 func TestEstimate(t *testing.T) {
 	e := Estimate{Effect: -0.05, Error: 0.02, Freedom: 10}
 	near(t, "the margin", e.Margin(Alpha), 0.02*2.228138851986, 1e-10) // scipy.stats.t.ppf(0.975, 10)

@@ -27,8 +27,20 @@ type Count struct {
 
 // Between returns those of the ascending counts that fall in from..through.
 func Between(counts []Count, from, through int32) []Count {
-	counts = counts[sort.Search(len(counts), func(i int) bool { return counts[i].Day >= from }):]
-	return counts[:sort.Search(len(counts), func(i int) bool { return counts[i].Day > through })]
+	counts = counts[firstFrom(counts, int64(from)):]
+	return counts[:firstFrom(counts, int64(through)+1)]
+}
+
+// firstFrom returns the index of the first count on a day or later. No two counts share a day,
+// so the first and the last bound the search, and on a page with visits every day they settle it.
+func firstFrom(counts []Count, day int64) int {
+	n := int64(len(counts))
+	if n == 0 {
+		return 0
+	}
+	low := min(max(n-1-(int64(counts[n-1].Day)-day), 0), n)
+	high := min(max(day-int64(counts[0].Day), low), n)
+	return int(low) + sort.Search(int(high-low), func(i int) bool { return int64(counts[int(low)+i].Day) >= day })
 }
 
 // A Step is a change to a page that may have moved its rate for good.

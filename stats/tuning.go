@@ -103,7 +103,7 @@ const (
 
 // Bounds on the work, beyond which more adds no precision.
 const (
-	maxControls      = 200 // or three for each edited page
+	maxControls      = 160 // or three for each edited page
 	maxStudyChanges  = 48  // changes whose pages share one term; see model.share
 	maxScoreChanges  = 256
 	maxStudyAuthors  = 8
