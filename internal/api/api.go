@@ -27,7 +27,7 @@ type caller struct {
 
 type impactRequest struct {
 	SHA        string `json:"sha,omitempty" jsonschema:"A commit's hash, whole or abbreviated. Leave it out to list the commits that can be measured."`
-	WindowDays int    `json:"window_days,omitempty" jsonschema:"14, 28, 42 or 56. Leave it out for the verdict: a window chosen by hand is only exploratory."`
+	WindowDays int    `json:"window_days,omitempty" jsonschema:"Whole weeks, from 7 to 112 days. Leave it out for the verdict: a window chosen by hand is only exploratory."`
 	Site       string `json:"site,omitempty" jsonschema:"Needed only where there are several sites."`
 }
 

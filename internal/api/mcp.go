@@ -17,7 +17,8 @@ func NewMCP(service query.Service, sites []string, recorder Recorder, version st
 		Name: "get_page_diff_impact",
 		Description: "Says what a commit did to the bounce rate of the pages that it changed, against untouched pages. " +
 			"Effects are percentage points. Report cannot_tell and waiting as they are, with their explanation: " +
-			"the raw counts in the evidence are no substitute for a verdict, and neither is a result marked exploratory.",
+			"the raw counts in the evidence are no substitute for a verdict, and neither is a result marked exploratory. " +
+			"Call a win or a regression only possible if its confidence is under 0.8, and never call an inconclusive result no change.",
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true},
 	})
 	addTool(server, c.propose, &mcp.Tool{
@@ -28,7 +29,7 @@ func NewMCP(service query.Service, sites []string, recorder Recorder, version st
 	})
 	addTool(server, c.scorecard, &mcp.Tool{
 		Name:        "get_skill_scorecard",
-		Description: "Gives each skill's pooled effect on bounce rate, with its range, and the count of each verdict.",
+		Description: "Gives each skill's mean effect on bounce rate, with its range, that of other people's changes, and the count of each verdict.",
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true},
 	})
 	return server

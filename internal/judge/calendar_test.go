@@ -8,7 +8,7 @@ import (
 )
 
 // TestPlacebosAmongRealChanges lays each real site's own commits over its
-// traffic, so that pages lose days to the clean-days rule as they really would.
+// traffic, so that pages have the steps that they really had.
 func TestPlacebosAmongRealChanges(t *testing.T) {
 	const material = 20 // lines; the calendars do not give pages' lengths
 	for _, g := range needReal(t) {

@@ -161,7 +161,7 @@ func (s Screen) steps(v model.Verdict, e model.Evidence) {
 	}
 	rawChange := raw.After.Percent() - raw.Before.Percent()
 	step(rawChange, "the raw change on the measured pages, from %s to %s", percent(raw.Before), percent(raw.After))
-	step(v.EditedChange-rawChange, "from weighting pages and days by their precision, and starting from each page's usual level")
+	step(v.EditedChange-rawChange, "from weighting pages and days by their precision, starting from each page's usual level, and allowing for its other changes")
 	step(v.EditedChange, "= the edited pages' change")
 	step(-v.SiteChange, "from taking out what the whole site did to such pages (%+.1f)", v.SiteChange)
 	step(v.Effect, "= the effect (95%% range %+.1f to %+.1f, p = %.2g)", v.Low, v.High, v.P)
