@@ -31,7 +31,7 @@ func Score(ctx context.Context, subjects, controls []Page, from, through int32) 
 	changeOf := func(s Step) *change {
 		k := key{group{s.Author, s.Scored}, s.Edit}
 		if authors[k.group] == nil {
-			if authors[k.group] = new(author); len(authors) <= 2*MaxAuthors || s.Scored {
+			if authors[k.group] = new(author); len(authors) <= maxScoreAuthors || s.Scored {
 				authors[k.group].term = m.newTerm(square(typicalEffect))
 			}
 		}

@@ -106,6 +106,7 @@ const (
 	maxControls      = 160 // or three for each edited page
 	maxStudyChanges  = 48  // changes whose pages share one term; see model.share
 	maxScoreChanges  = 256
-	maxStudyAuthors  = 8
+	maxStudyAuthors  = 8  // authors whose steps have a mean of their own
+	maxScoreAuthors  = 64 // likewise, besides those that are scored
 	maxStudySections = 16
 )

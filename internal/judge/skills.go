@@ -13,6 +13,9 @@ import (
 // looks are the counts of edits at which a skill's verdict may be announced. They share stats.Alpha.
 var looks = []int{10, 20, 40, 80}
 
+// maxScoreDays is how far back from the last window a score reaches. It bounds a fit, which has a term for each week.
+const maxScoreDays = 5 * 365
+
 // Counts reports whether an edit's verdict lets it count towards its skill's score: it is
 // final, and nothing but thin traffic or other changes stood in the way of a measurement.
 func Counts(e model.Edit) bool {
@@ -133,7 +136,9 @@ func (e *event) rewrites() bool { return e.Material && e.url != "" && e.wasURL !
 
 // estimate fits the model over the days of some edits, which are in the order of their windows' ends.
 func (s *Site) estimate(ctx context.Context, edits []scoredEdit, withOthers bool) ([]model.SkillEstimate, error) {
-	first, through := slices.MinFunc(edits, func(a, b scoredEdit) int { return cmp.Compare(a.landing, b.landing) }).landing, edits[len(edits)-1].end
+	through := edits[len(edits)-1].end
+	edits = slices.DeleteFunc(slices.Clone(edits), func(e scoredEdit) bool { return e.landing < through-maxScoreDays })
+	first := slices.MinFunc(edits, func(a, b scoredEdit) int { return cmp.Compare(a.landing, b.landing) }).landing
 	days := s.daysIn(first-Lookback, through)
 	if len(days) == 0 {
 		return nil, nil
