@@ -10,6 +10,7 @@ import (
 type Analysis struct {
 	Pages   []Admission // of the study's edited pages
 	Planned Estimate    // the error that the result is expected to have; zero if no page was admitted
+	Scale   float64     // Kind.Scale, at the edited pages' level
 
 	study            Study
 	panel            *panel
@@ -24,12 +25,10 @@ type Analysis struct {
 // Analyze fits the model to a study.
 func Analyze(ctx context.Context, s Study) (*Analysis, error) {
 	controls := sample(s.Controls, s.Landing-28, s.Landing-1, max(maxControls, 3*len(s.Edited)))
-	p := newPanel(s.Edited, controls, s.Landing, History, s.Window)
+	p := newPanel(s.Metric, s.Edited, controls, s.Landing, History, s.Window)
 	p.recent = History - 7*recentWeeks
 	a := &Analysis{study: s, panel: p, model: newModel(p.days / 7)}
-	volume := p.volume(p.controls)
-	a.Pages, a.share = p.screenEdited(volume, p.screenControls(volume))
-	a.growth = p.growth(volume)
+	a.screen()
 	if a.arrange(); len(a.edited) == 0 {
 		return a, ctx.Err()
 	}
@@ -43,8 +42,24 @@ func Analyze(ctx context.Context, s Study) (*Analysis, error) {
 	for i, s := range a.edited {
 		s.dispersion = known[len(a.controls)+i].dispersion
 	}
+	if s.Kind == Counts {
+		a.model.addTraits(a.edited, a.controls)
+	}
 	a.calibrate()
 	return a, a.plan(ctx)
+}
+
+// screen sets aside the days and pages whose visits are not to be read as the pages' own.
+func (a *Analysis) screen() {
+	p := a.panel
+	defer p.skipLag()
+	if p.Kind == Counts {
+		a.Pages = p.screenCounts()
+		return
+	}
+	volume := p.volume(p.controls)
+	a.Pages, a.share = p.screenEdited(volume, p.screenControls(volume))
+	a.growth = p.growth(volume)
 }
 
 // arrange makes the series and the terms. An author's changes of one day are one change:
@@ -59,7 +74,7 @@ func (a *Analysis) arrange() {
 	changeOf := func(s Step) *change {
 		if authors[s.Author] == nil {
 			if authors[s.Author] = new(author); len(authors) <= maxStudyAuthors {
-				authors[s.Author].term = m.newTerm(square(authorMean))
+				authors[s.Author].term = m.newTerm(0)
 			}
 		}
 		k := key{s.Author, s.Day}
@@ -68,7 +83,7 @@ func (a *Analysis) arrange() {
 		}
 		return changes[k]
 	}
-	link := p.fitLogit(p.controls)
+	link := p.fitLink()
 	for _, r := range p.edited {
 		s := p.newSeries(r, link, changeOf)
 		if a.Pages[r.index].Confounded = !s.straddles(); s.straddles() {
@@ -85,6 +100,16 @@ func (a *Analysis) arrange() {
 		if s := p.newSeries(r, link, changeOf); s.straddles() {
 			a.controls = append(a.controls, s)
 		}
+	}
+	a.Scale = p.Kind.scale(a.edited)
+	for _, by := range authors {
+		if by.term != 0 {
+			m.priors[by.term] = square(authorMean * a.Scale)
+		}
+	}
+	if p.Kind == Counts {
+		m.traits = []int{dip: m.newTerm(square(reboundDoubt)), rise: m.newTerm(square(reboundDoubt)), quiet: m.newTerm(square(crawlerDoubt))}
+		m.rebound = m.newTerm(square(ownRebound))
 	}
 	all := slices.Concat(a.edited, a.controls)
 	m.share(all, maxStudyChanges)

@@ -46,8 +46,9 @@ func (a *Analysis) compare(ctx context.Context, edited []*series) (c comparison,
 // the move as the controls alone show it, so that it does not depend on the edited pages' bounces.
 func (a *Analysis) estimate(c comparison) Estimate {
 	site := c.site
-	if !a.study.FewControls {
-		site = reading{siteMoves.posterior(site).value, siteMoves.posterior(reading{a.siteMove, site.variance}).variance}
+	if !a.study.FewControls && a.study.Kind != Counts { // a count is already a share of the controls'
+		moves := siteMoves.times(a.Scale)
+		site = reading{moves.posterior(site).value, moves.posterior(reading{a.siteMove, site.variance}).variance}
 	}
 	variance := c.pages.variance + site.variance
 	// Satterthwaite's rule: the sections' part of the variance rests on few of them.
@@ -64,16 +65,18 @@ func (a *Analysis) Result(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	r := Result{
-		Estimate: a.estimate(c), VisitsChange: a.share - 1, Turnover: turnover(a.growth),
-	}
+	r := Result{Estimate: a.estimate(c), Scale: a.Scale}
 	if r.SiteChange, err = m.siteChange(c); err != nil {
 		return Result{}, err
 	}
 	r.SiteChange += c.solution.mean[m.effect] - r.Effect // less what was shrunk away
 	var slope float64
 	r.Pages, slope = a.byPage(c.solution, r.Effect)
-	r.Collapse = a.panel.collapse(a.study.Landing, r)
+	if a.study.Kind == Counts {
+		a.readCounts(&r, c.solution)
+	} else {
+		r.VisitsChange, r.Turnover, r.Collapse = a.share-1, turnover(a.growth), a.panel.collapse(a.study.Landing, r)
+	}
 	r.Confidence = m.steps.sameSign(reading{r.Effect / slope, square(r.Error / slope)})
 	if r.P() < Alpha {
 		r.Trend, err = m.fitTrend(c.equations)
@@ -84,7 +87,7 @@ func (a *Analysis) Result(ctx context.Context) (Result, error) {
 // siteChange returns the step that the edited pages alone would seem to have, had they only followed
 // the fitted site and their sections. It is the bias from leaving those terms out: A⁻¹ X'V⁻¹Z b.
 func (m *model) siteChange(c comparison) (change float64, err error) {
-	omitted, priors := slices.Concat(m.weeks[1:], m.scaling[:], slices.Sorted(maps.Values(m.sections))), m.variances(0)
+	omitted, priors := slices.Concat(m.weeks[1:], m.scaling[:], m.traits, slices.Sorted(maps.Values(m.sections))), m.variances(0)
 	for _, term := range omitted {
 		priors[term] = 0
 	}

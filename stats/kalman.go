@@ -39,7 +39,7 @@ func (f *filter) forward(s *series, drift float64) {
 		p := &s.points[i]
 		if i > 0 {
 			f.stages[i-1].memory = p.memory
-			ll += f.jumps[i] + levelWalk*drift*p.elapsed
+			ll += f.jumps[i] + s.walk*drift*p.elapsed
 			ld *= p.memory
 			dd = drift + p.memory*p.memory*(dd-drift)
 		}

@@ -12,8 +12,10 @@ type model struct {
 	weeks    []int     // the terms of the site's step at the start of each week
 	scaling  [2]int    // the terms by which the site's move may be other than of the odds
 	sections map[string]int
-	effect   int // the term of the step in question, if there is one
-	trend    int // and that of a trend on its pages
+	effect   int   // the term of the step in question, if there is one
+	trend    int   // and that of a trend on its pages
+	traits   []int // the terms of the pages' traits; nil for a rate
+	rebound  int   // and that of the edited pages' own rebound
 
 	centred bool // steps are read as departures from their author's mean
 	changes []*change
@@ -167,6 +169,7 @@ func (m *model) stepsOf(s *series, edited bool) []step {
 		if term, ok := m.sections[s.section]; ok {
 			steps = append(steps, step{at, term, 1})
 		}
+		steps = m.traitSteps(steps, s, edited)
 		if edited {
 			steps = append(steps, step{at, m.effect, 1 / s.slope})
 		}

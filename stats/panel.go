@@ -9,10 +9,12 @@ import (
 // A panel is pages' daily counts in working form. Its days are numbered from
 // the first, without the landing day, so day/7 is a week on either side.
 type panel struct {
+	Metric
 	recent           int // the first day of those that say what is usual
 	landing          int // the first day of the window
 	days             int
 	edited, controls []*row
+	daily            []float64 // for counts: how busy the site was on each day
 }
 
 // A row is one page of a panel.
@@ -22,10 +24,10 @@ type row struct {
 	first, end int // its days: first, up to but not including end
 	cells      []cell
 	steps      []Step  // each dated by the first of the panel's days after it
-	level      float64 // its usual rate
+	level      float64 // its usual rate, or visits on an average day
 }
 
-// A cell is one day with visits.
+// A cell is one day with visits or, for counts, any day that the source reported on.
 type cell struct {
 	day          int32
 	changed      bool // the page changed during the day
@@ -34,12 +36,13 @@ type cell struct {
 }
 
 // newPanel arranges the given days before a landing and after it. Both are whole weeks.
-func newPanel(edited, controls []Page, landing int32, before, after int) *panel {
+func newPanel(metric Metric, edited, controls []Page, landing int32, before, after int) *panel {
 	pages := slices.Concat(edited, controls)
-	p, size := &panel{landing: before, days: before + after}, 0
+	p, size := &panel{Metric: metric, landing: before, days: before + after}, 0
 	for _, page := range pages {
 		size += len(page.Counts)
 	}
+	lag := int32(metric.Lag)
 	number := func(day int32) int32 {
 		if day > landing {
 			day--
@@ -50,11 +53,11 @@ func newPanel(edited, controls []Page, landing int32, before, after int) *panel 
 	for i, page := range pages {
 		steps := page.Steps
 		for _, c := range page.Counts {
-			for len(steps) > 0 && steps[0].Day < c.Day {
+			for len(steps) > 0 && steps[0].Day+lag < c.Day {
 				steps = steps[1:]
 			}
 			if c.Day != landing {
-				changed := len(steps) > 0 && steps[0].Day == c.Day
+				changed := len(steps) > 0 && steps[0].Day <= c.Day
 				cells = append(cells, cell{day: number(c.Day), changed: changed, visits: float64(c.Visits), rate: float64(c.Bounces) / float64(c.Visits)})
 			}
 		}
@@ -66,6 +69,17 @@ func newPanel(edited, controls []Page, landing int32, before, after int) *panel 
 	}
 	p.edited, p.controls = rows[:len(edited)], rows[len(edited):]
 	return p
+}
+
+// skipLag leaves out the edited pages' days on which the edit had not yet taken hold.
+func (p *panel) skipLag() {
+	for _, r := range p.edited {
+		_, window := split(r.cells, p.landing)
+		early, _ := split(window, p.landing+p.Lag)
+		for i := range early {
+			early[i].changed = true
+		}
+	}
 }
 
 func (p *panel) rows() []*row { return slices.Concat(p.edited, p.controls) }

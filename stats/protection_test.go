@@ -206,7 +206,7 @@ func TestChangesWithNoTermStillMoveTogether(t *testing.T) {
 }
 
 func TestOldWeeksSayLessThanNew(t *testing.T) {
-	s := &series{levelVariance: 1}
+	s := &series{walk: levelWalk, levelVariance: 1}
 	for week := range 200 {
 		s.points = append(s.points, newPoint(week, 1, 0, 0.01))
 	}

@@ -1,14 +1,5 @@
 package stats
 
-// A link ties the model's scale to what was counted. It is all that the model
-// knows of the kind of data: the rest works on series.
-type link interface {
-	// series returns a page's series with no observations yet.
-	series(r *row) *series
-	// observe returns a day's value on the model's scale, and the inverse of its variance.
-	observe(s *series, c *cell) (value, weight float64)
-}
-
 // A logit is the link for rates. It is linear around each page's usual rate,
 // so days of 0% and 100% need no correction:
 //
@@ -32,14 +23,15 @@ func (p *panel) fitLogit(reference []*row) logit {
 		pasts[i].add(earlier.value(), oldWeight*earlier.weight)
 		site.add(pasts[i].value(), pasts[i].weight)
 	}
+	scale := p.Kind.Scale(site.value())
 	for i, r := range rows {
-		pasts[i].add(min(max(site.value(), 0.02), 0.98), borrowed)
+		pasts[i].add(min(max(site.value(), 0.02*scale), 1-0.02*scale), borrowed/scale)
 		r.level = pasts[i].value()
 	}
 	for _, r := range reference {
 		centre.add(r.level, 1)
 	}
-	spread.add(square(levelSpread), levelPages)
+	spread.add(square(levelSpread*scale), levelPages)
 	for _, r := range reference {
 		spread.add(square(r.level-centre.value()), 1)
 	}
@@ -52,12 +44,19 @@ func (l logit) series(r *row) *series {
 	slope := r.level * (1 - r.level)
 	// To scale all bounces moves a page's log-odds by 1/(1-level), and to scale all other visits by 1/level.
 	scaling := [2]float64{(1-l.centre)/(1-r.level) - 1, l.centre/r.level - 1}
-	return &series{origin: l.centre, slope: slope, levelVariance: l.spread / square(slope), scaling: scaling}
+	return &series{
+		level: r.level, visits: r.visits(), origin: l.centre, slope: slope,
+		levelVariance: l.spread / square(slope), walk: levelWalk, scaling: scaling,
+	}
 }
 
 func (l logit) observe(s *series, c *cell) (value, weight float64) {
 	variance := l.sampling*s.slope + c.visits*(l.daily*square(s.slope)+square(otherAudience*c.excess))
 	return (c.rate - l.centre) / s.slope, c.visits * square(s.slope) / variance
+}
+
+func (l logit) point(_ *series, days mean) (value, variance float64) {
+	return days.value(), 1 / days.weight
 }
 
 // regulars returns a day's visits, with a spike counting for less the larger it is.

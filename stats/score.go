@@ -14,10 +14,14 @@ const MaxAuthors = 500
 // how few they are, and no one edit can stand in for the rest. The site's movement is taken at
 // face value, so that a move common to many quiet sites cannot add up to an effect.
 // An author none of whose steps has visits on both sides is left out of the result.
-func Score(ctx context.Context, subjects, controls []Page, from, through int32) (map[string]Mean, error) {
+func Score(ctx context.Context, metric Metric, subjects, controls []Page, from, through int32) (map[string]Mean, error) {
 	days := int(through-from)/7*7 + 7
-	p := newPanel(nil, slices.Concat(subjects, sample(controls, from, through, maxControls)), through+1, days, 0)
-	p.screenControls(p.volume(p.controls))
+	p := newPanel(metric, nil, slices.Concat(subjects, sample(controls, from, through, maxControls)), through+1, days, 0)
+	if metric.Kind == Counts {
+		p.fillDays()
+	} else {
+		p.screenControls(p.volume(p.controls))
+	}
 
 	type group struct {
 		author string
@@ -32,7 +36,7 @@ func Score(ctx context.Context, subjects, controls []Page, from, through int32) 
 		k := key{group{s.Author, s.Scored}, s.Edit}
 		if authors[k.group] == nil {
 			if authors[k.group] = new(author); len(authors) <= maxScoreAuthors || s.Scored {
-				authors[k.group].term = m.newTerm(square(typicalEffect))
+				authors[k.group].term = m.newTerm(0)
 			}
 		}
 		if changes[k] == nil {
@@ -41,10 +45,16 @@ func Score(ctx context.Context, subjects, controls []Page, from, through int32) 
 		return changes[k]
 	}
 	var all []*series
-	link := p.fitLogit(p.controls)
+	link := p.fitLink()
 	for _, r := range p.controls {
 		if s := p.newSeries(r, link, changeOf); len(s.points) > 0 {
 			all = append(all, s)
+		}
+	}
+	scales := metric.Kind.scaleByAuthor(all)
+	for _, a := range authors {
+		if a.term != 0 {
+			m.priors[a.term] = square(typicalEffect * scales[a])
 		}
 	}
 	m.share(all, maxScoreChanges)
@@ -75,21 +85,37 @@ func Score(ctx context.Context, subjects, controls []Page, from, through int32) 
 	for g, a := range authors {
 		if g.scored {
 			r := fit.reading(a.term)
-			means[g.author] = Mean{r.value, r.variance, counts[a]}
+			means[g.author] = Mean{r.value, r.variance, counts[a], scales[a]}
 		}
 	}
 	return means, nil
 }
 
+// scaleByAuthor returns the scale of the series that each author changed.
+func (k Kind) scaleByAuthor(all []*series) map[*author]float64 {
+	changed, scales := map[*author][]*series{}, map[*author]float64{}
+	for _, s := range all {
+		for _, shock := range s.shocks {
+			changed[shock.change.author] = append(changed[shock.change.author], s)
+		}
+	}
+	for a, list := range changed {
+		scales[a] = k.scale(list)
+	}
+	return scales
+}
+
 // A Mean is the mean step of an author's edits on one site.
 type Mean struct {
 	Effect, Variance float64
-	Edits            int // those with visits on both sides
+	Edits            int     // those with visits on both sides
+	Scale            float64 // Kind.Scale, at their pages' level
 }
 
 // Pool estimates an author's mean step from that on each of one or more sites. The
 // sites' true means may differ, by a variance found by DerSimonian and Laird's method.
-func Pool(sites []Mean) Estimate {
+// It also returns their scale, weighted as the means are.
+func Pool(sites []Mean) (e Estimate, scale float64) {
 	between, means := 0.0, make([]mean, len(sites))
 	for i, s := range sites {
 		means[i].add(s.Effect, 1/s.Variance)
@@ -98,15 +124,16 @@ func Pool(sites []Mean) Estimate {
 		excess, _ := excessVariance(means)
 		between = max(excess, 0)
 	}
-	var effect mean
+	var effect, scales mean
 	for _, s := range sites {
 		effect.add(s.Effect, 1/(s.Variance+between))
+		scales.add(s.Scale, 1/(s.Variance+between))
 	}
-	differing, variance := 0.0, 1/effect.weight+square(pooledBias)
+	differing, variance := 0.0, 1/effect.weight+square(pooledBias*scales.value())
 	for _, s := range sites {
 		differing += between / square((s.Variance+between)*effect.weight)
 	}
 	// Satterthwaite's rule: how the sites differ is learnt from the sites alone.
 	freedom := 1 / (1.0/baseFreedom + square(differing/variance)/float64(max(len(sites)-1, 1)))
-	return Estimate{effect.value(), math.Sqrt(variance), freedom}
+	return Estimate{effect.value(), math.Sqrt(variance), freedom}, scales.value()
 }

@@ -14,6 +14,9 @@ type series struct {
 	landing int // the first point in the window
 	shocks  []shock
 
+	level, visits float64 // its usual rate or daily count, and what that counts for among several pages'
+	walk          float64 // the variance that its lasting level gains in a week, as a share of the drift's
+	traits        [traits]float64
 	origin, slope float64    // a value v is the rate origin + slope v
 	levelVariance float64    // of its first level around 0
 	scaling       [2]float64 // how much further than the average page it would move, were the site's move of another kind
@@ -64,7 +67,8 @@ func (p *panel) newSeries(r *row, l link, changeOf func(Step) *change) *series {
 			}
 		}
 		middle := float64(from+end) / 14
-		s.points, previous = append(s.points, newPoint(week, middle-previous, m.value(), 1/m.weight)), middle
+		value, variance := l.point(s, m)
+		s.points, previous = append(s.points, newPoint(week, middle-previous, value, variance)), middle
 		if 7*week < p.landing {
 			s.landing = len(s.points)
 		}

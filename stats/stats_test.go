@@ -233,7 +233,7 @@ func TestPool(t *testing.T) {
 		"alike":     {0, 0.0008},
 		"differing": {0.2, 0.01}, // that of the mean of two values
 	} {
-		e := Pool([]Mean{{Variance: 0.0016}, {Effect: c.second, Variance: 0.0016}})
+		e, _ := Pool([]Mean{{Variance: 0.0016, Scale: 1}, {Effect: c.second, Variance: 0.0016, Scale: 1}})
 		near(t, name+": the effect", e.Effect, c.second/2, 1e-12)
 		near(t, name+": its variance", square(e.Error), c.variance+0.005*0.005, 1e-12)
 	}
@@ -249,9 +249,9 @@ func TestPoolAllowsForDifferingEffects(t *testing.T) {
 				sites := make([]Mean, n)
 				for i := range sites {
 					noise := 0.01 + 0.05*rng.Float64()
-					sites[i] = Mean{Effect: math.Hypot(noise, spread) * rng.NormFloat64(), Variance: square(noise)}
+					sites[i] = Mean{Effect: math.Hypot(noise, spread) * rng.NormFloat64(), Variance: square(noise), Scale: 1}
 				}
-				if Pool(sites).P() < Alpha {
+				if e, _ := Pool(sites); e.P() < Alpha {
 					wrong += 1.0 / rounds
 				}
 			}

@@ -1,9 +1,11 @@
-// Package stats estimates what edits did to their pages' rate, and how far
+// Package stats estimates what edits did to their pages' rate or count, and how far
 // those estimates can be trusted. One model serves a single edit (Analyze) and
 // all the edits of an author (Score):
 //
 //	log-odds(page, week) = level(page) + drift(page, week) + site(week)
 //	                       + the steps of the changes to the page so far + noise
+//
+// A count has its logarithm in place of the log-odds.
 //
 // It is a linear mixed model, fitted by generalised least squares. The step in
 // question has no prior. Every other change is a step with a prior fitted to
@@ -64,6 +66,7 @@ type Page struct {
 // the landing to the end of the window. Neither list is empty, and every page
 // has visits on both sides of the landing. The landing day's counts are ignored.
 type Study struct {
+	Metric
 	Landing  int32
 	Window   int // days, in whole weeks
 	Edited   []Page
@@ -76,6 +79,7 @@ type Study struct {
 // A Result is what a study found.
 type Result struct {
 	Estimate
+	Scale float64 // Kind.Scale, at the edited pages' level
 	// Confidence is the chance that the edit truly moved its pages the way that
 	// Effect points, given how often the site's earlier changes did anything.
 	Confidence   float64
@@ -97,5 +101,5 @@ type Admission struct {
 // A PageResult is one edited page's part in a Result. It is zero for a page that was left out.
 type PageResult struct {
 	Weight             float64 // its part of the effect
-	Expected, Observed float64 // its rate in the window, without the edit and with it
+	Expected, Observed float64 // its rate in the window, or its visits a day, without the edit and with it
 }

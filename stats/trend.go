@@ -29,9 +29,9 @@ func (r Result) AlreadyMoving() bool {
 	if r.P() >= Alpha || math.Copysign(1, r.Effect)*t.Weekly < t.Error/2 {
 		return false
 	}
-	likely := shrink(reading{t.Weekly, square(t.Error)}, square(typicalTrend))
-	trend := logNormal(t.Weekly, square(typicalTrend)+square(t.Error)) +
+	likely := shrink(reading{t.Weekly, square(t.Error)}, square(typicalTrend*r.Scale))
+	trend := logNormal(t.Weekly, square(typicalTrend*r.Scale)+square(t.Error)) +
 		logNormal(r.Effect-likely.value*t.Reach, square(r.Error)+likely.variance*square(t.Reach))
-	step := logNormal(t.Weekly, square(t.Error)) + logNormal(r.Effect, square(r.Error)+square(typicalEffect))
+	step := logNormal(t.Weekly, square(t.Error)) + logNormal(r.Effect, square(r.Error)+square(typicalEffect*r.Scale))
 	return trend+trendBenefit > step
 }

@@ -101,6 +101,33 @@ const (
 	collapseVisits     = 30      // at the old rate, that join the window's: a few visits prove nothing about what is usual
 )
 
+// Rates other than bounce rate. Each size above that is a fraction is multiplied by Kind.Scale.
+const (
+	middle = 0.3   // from this level to 1 less it, the scale is 1
+	rarest = 0.001 // the level under which it shrinks no further
+)
+
+// Counts. Deviations are of the logarithm: 0.1 is about a tenth.
+var (
+	countScale    = 4.0   // what a fraction of bounce rate stands for, as it does in log-odds at a rate of 50%
+	logShift      = 0.25  // the share of a page's usual count that is added before the logarithm is taken
+	clumping      = 1.2   // how much more a week's count varies than its days' differences show, since readers come back
+	clumpingPairs = 10.0  // how many pairs of days that figure counts for, as the days' own
+	weeklyNoise   = 0.004 // the variance of a week that no number of visits lessens
+	countWalk     = 0.03  // levelWalk for counts: readers come and go for good more than their habits change
+	busyPage      = 10.0  // visits a day at which a page's drift is as large as its counting noise over a week
+	countSurge    = 4.0   // the multiple of its share that is more than an edit brings a page
+	reboundDoubt  = 0.25  // how far the share of a dip that comes back may be from the model's, on one site in one season
+	ownRebound    = 0.15  // and how far from the controls', for pages that slipped together
+	crawlerDoubt  = 0.2   // how much further than the busiest pages the quietest may move
+	spreadPages   = 3.0   // pages that agree, which join an edit's own when their disagreement is judged
+)
+
+const (
+	spikeDays = 28 // the days among which one is judged a spike
+	dipDays   = 28 // the days before a landing by which a page is seen to have slipped
+)
+
 // Bounds on the work, beyond which more adds no precision.
 const (
 	maxControls      = 160 // or three for each edited page

@@ -8,6 +8,7 @@ import (
 
 	"afterword/internal/config"
 	"afterword/internal/judge"
+	"afterword/internal/model"
 )
 
 func (a *app) calibrateCommand() *cobra.Command {
@@ -44,7 +45,7 @@ func (a *app) siteToCalibrate(ctx context.Context) (*judge.Site, error) {
 		}
 		return service.PastYear(ctx, names)
 	}
-	counts, today, err := a.readTraffic(ctx, time.UTC)
+	counts, today, err := a.readTraffic(ctx, time.UTC, model.BounceRate)
 	defaults := judge.Settings{Settle: config.DefaultSettle, MaxMargin: config.DefaultMaxMargin, MinVisits: config.DefaultMinVisits}
 	return judge.New(nil, counts, defaults, today), err
 }

@@ -21,6 +21,7 @@ func (a *app) measureCommand() *cobra.Command {
 		pages    []string
 		window   int
 		zone     string
+		metric   string
 	)
 	cmd := &cobra.Command{
 		Use:     "measure --traffic FILE --landed DATE --page PAGE...",
@@ -31,13 +32,16 @@ func (a *app) measureCommand() *cobra.Command {
 			if settings.Zone, err = time.LoadLocation(zone); err != nil {
 				return usagef("--timezone: %w", err)
 			}
+			if settings.Metric, err = model.FindMetric([]model.Metric{model.BounceRate, model.Visits}, metric); err != nil {
+				return usagef("--metric: %w", err)
+			}
 			if window != 0 {
 				err = judge.CheckWindow(window)
 			}
 			if err := cmp.Or(err, config.CheckFloors(settings.Settle, settings.MaxMargin, settings.MinVisits)); err != nil {
 				return usageError{err}
 			}
-			counts, today, err := a.readTraffic(cmd.Context(), settings.Zone)
+			counts, today, err := a.readTraffic(cmd.Context(), settings.Zone, settings.Metric)
 			if err != nil {
 				return err
 			}
@@ -51,6 +55,7 @@ func (a *app) measureCommand() *cobra.Command {
 	set := a.withTraffic(cmd, "").Flags()
 	set.Var(&landed, "landed", "when the change reached readers")
 	set.StringArrayVar(&pages, "page", nil, "an edited page's `path` or URL; repeat it for each")
+	set.StringVar(&metric, "metric", model.BounceRate.String(), "the `name` of the metric to judge")
 	set.IntVar(&window, "window", 0, "a fixed window in `days`, rather than the shortest that is precise enough")
 	set.Float64Var(&settings.MaxMargin, "max-margin", config.DefaultMaxMargin, "the widest half-range to accept, in `points`")
 	set.IntVar(&settings.MinVisits, "min-visits", config.DefaultMinVisits, "the fewest `visits` to accept, both before and after")
@@ -61,13 +66,13 @@ func (a *app) measureCommand() *cobra.Command {
 }
 
 // readTraffic reads a file for a command that has no site, and says which day is the first invisible one.
-func (a *app) readTraffic(ctx context.Context, zone *time.Location) (model.Traffic, model.Day, error) {
+func (a *app) readTraffic(ctx context.Context, zone *time.Location, metric model.Metric) (model.Traffic, model.Day, error) {
 	source, err := a.trafficFile()
 	if err != nil {
 		return model.Traffic{}, 0, err
 	}
 	now := a.now.Or(a.clock(), zone)
-	batch, err := traffic.Read(ctx, source, traffic.Request{Now: now, Zone: zone})
+	batch, err := traffic.Read(ctx, source.Source(metric.Count).Settings, traffic.Request{Now: now, Zone: zone})
 	for _, warning := range batch.Warnings {
 		a.log.Warn().Msg(warning)
 	}

@@ -31,7 +31,7 @@ type Reach struct {
 	Placebos int `json:"placebos"`
 	Judged   int `json:"judged"`
 	// The rest describe the judged edits, and are 0 if there are none.
-	SmallestEffect float64 `json:"smallest_effect,omitempty"` // in points: a typical edit of this effect is found four times in five
+	SmallestEffect float64 `json:"smallest_effect,omitempty"` // in the metric's unit: a typical edit of this effect is found four times in five
 	Found          float64 `json:"found,omitempty"`           // the percentage in which that effect was found, once planted
 	WaitDays       int     `json:"wait_days,omitempty"`       // from landing to verdict, typically
 
@@ -94,11 +94,10 @@ func (s *Site) landings() (from, through model.Day, err error) {
 
 // reach fills in what the judged placebos say about the smallest effect, and checks it by planting it.
 func (s *Site) reach(ctx context.Context, r *Reach, judged []placebo) error {
-	const fourInFive = 1.43 // margins: (1.96 + 0.84) / 1.96
 	if r.Judged = len(judged); r.Judged == 0 {
 		return nil
 	}
-	r.SmallestEffect = math.Ceil(2*fourInFive*median(judged, func(v model.Verdict) float64 { return v.High - v.Effect })) / 2
+	r.SmallestEffect = s.smallestEffect(judged)
 	r.WaitDays = median(judged, func(v model.Verdict) int { return v.WindowDays }) + 1 + max(s.settings.Settle, 1)
 	gain, planted := -r.SmallestEffect, slices.Clone(judged)
 	if s.settings.Metric.HigherIsBetter {
@@ -107,6 +106,20 @@ func (s *Site) reach(ctx context.Context, r *Reach, judged []placebo) error {
 	err := each(ctx, len(planted), func(i int) error { return planted[i].judge(ctx, gain) })
 	r.Found = points(float64(count(planted, model.Improved)) / float64(r.Judged))
 	return err
+}
+
+// smallestEffect returns the effect that a typical one of some placebos would show four times in five, rounded up.
+func (s *Site) smallestEffect(judged []placebo) float64 {
+	const fourInFive = 1.43 // margins: (1.96 + 0.84) / 1.96
+	if s.settings.Metric.Count {
+		ratio := median(judged, func(v model.Verdict) float64 { return (100 + v.High) / max(100+v.Effect, 1) })
+		return math.Ceil(points(math.Pow(ratio, fourInFive) - 1))
+	}
+	effect, steps := fourInFive*median(judged, func(v model.Verdict) float64 { return v.High - v.Effect }), 2.0 // to a point
+	if s.settings.Metric != model.BounceRate && effect < 2 {
+		steps = 100
+	}
+	return math.Ceil(steps*effect) / steps
 }
 
 func each(ctx context.Context, n int, do func(i int) error) error {

@@ -81,6 +81,9 @@ func (w *window) addWeights(evidence []model.PageEvidence) {
 		if next < len(w.studied) && w.studied[next] == &w.pages[i] {
 			r, e := w.result.Pages[next], &evidence[i]
 			e.Weight, e.Expected, e.Observed = r.Weight, points(r.Expected), points(r.Observed)
+			if w.settings.Metric.Count {
+				e.Expected, e.Observed = r.Expected, r.Observed
+			}
 			next++
 		}
 	}

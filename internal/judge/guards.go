@@ -22,6 +22,9 @@ func (w *window) silent(s *editedPage) *refusal {
 func (w *window) dropUnadmitted() (left int) {
 	for i, r := range w.analysis.Pages {
 		switch {
+		case r.Displaced && r.Share > 1 && w.settings.Metric.Count:
+			w.studied[i].leftOut = refuse(model.AudienceChanged, "the page's share of the site's %s grew %.1f-fold after the edit, "+
+				"which is more than an edit brings; look in its referrers for a bot, a campaign or a new link", w.settings.Metric, r.Share)
 		case r.Displaced && r.Share > 1:
 			w.studied[i].leftOut = refuse(model.AudienceChanged, "the page's share of the site's visits grew %.1f-fold after the edit, "+
 				"and how newcomers bounce is not the page's doing; look in its referrers for a bot, a campaign or a new link", r.Share)
@@ -54,11 +57,13 @@ func (w *window) misleading() *refusal {
 		return w.collapsed(w.result.Collapse)
 	case w.refusal != nil:
 		return w.mostlyLeftOut()
+	case w.settings.Metric.Count:
+		return w.misleadingCount()
 	case w.uncounted():
 		return refuse(model.TrackingChanged, "the rate on the untouched pages never left 0%% or 100%%; check that the source records it")
-	case margin > w.settings.MaxMargin:
-		return refuse(model.ChangedAgain, "another change to these pages may have moved them too, which leaves this one known only to %.1f points either way, "+
-			"and the limit is %g (max_margin); leave more days between changes", roundUp(margin), w.settings.MaxMargin)
+	case margin > w.maxMargin():
+		return refuse(model.ChangedAgain, "another change to these pages may have moved them too, which leaves this one known only to %s; "+
+			"leave more days between changes", w.overLimit(margin))
 	case w.result.SiteAudienceChanged():
 		return refuse(model.AudienceChanged, "about %.0f%% of the untouched pages' audience came or went after the edit, "+
 			"which could explain how they moved and the edited pages did not; look in the site's referrers for a crawler, a campaign or a new bot filter", points(w.result.Turnover))
@@ -108,9 +113,13 @@ func (w *window) collapsed(c *stats.Collapse) *refusal {
 
 func (w *window) alreadyMoving() *refusal {
 	trend, way := w.result.Trend, "falling"
+	subject := "the rate on these pages was"
+	if w.settings.Metric.Count {
+		subject = "these pages' " + w.settings.Metric.String() + " were"
+	}
 	if trend.Weekly > 0 {
 		way = "rising"
 	}
-	return refuse(model.AlreadyMoving, "the rate on these pages was already %s by %.1f points a week against the rest of the site, "+
-		"which could explain what followed the edit; try the same edit on pages that are steady", way, roundUp(math.Abs(points(trend.Weekly))))
+	return refuse(model.AlreadyMoving, "%s already %s by %s a week against the rest of the site, "+
+		"which could explain what followed the edit; try the same edit on pages that are steady", subject, way, amount(w.settings.Metric, w.result.Scale, math.Abs(points(trend.Weekly))))
 }

@@ -37,6 +37,9 @@ func (w *window) allowForMoves(s span) (span, *refusal) {
 			}
 		}
 	}
+	if w.settings.Metric.Count {
+		return s, s.countedTwice(w.landing, recent, through)
+	}
 	stub := s.findStub(s.from, through)
 	if stub == nil {
 		return s, nil

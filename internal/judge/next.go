@@ -8,7 +8,7 @@ import (
 )
 
 // nextPages returns the untouched pages that lose the most readers beyond the site's
-// usual share, and that are free to work on by the day that the window is complete.
+// usual share or, for a count, that fell furthest behind the site; and that are free to work on by the day that the window is complete.
 func (w *window) nextPages(site model.Tally, completed model.Day) []string {
 	const count, minVisits = 3, 20
 	type candidate struct {
@@ -16,9 +16,13 @@ func (w *window) nextPages(site model.Tally, completed model.Day) []string {
 		lost float64
 	}
 	var candidates []candidate
+	growth := float64(site.Visits) / float64(max(w.untouchedBefore(), 1))
 	for _, s := range w.untouched {
 		after := tally(s.within(w.landing+1, w.end))
 		lost := float64(after.Visits) * (w.badness(after) - w.badness(site))
+		if w.settings.Metric.Count {
+			lost = float64(tally(s.within(w.landing-recentDays, w.landing-1)).Visits)*growth - float64(after.Visits)
+		}
 		if url, _ := s.address(completed - 1); url != "" && lost > 0 && after.Visits >= minVisits && !w.taken(s.page, completed) {
 			candidates = append(candidates, candidate{url, lost})
 		}
@@ -29,6 +33,13 @@ func (w *window) nextPages(site model.Tally, completed model.Day) []string {
 		urls = append(urls, c.url)
 	}
 	return urls
+}
+
+func (w *window) untouchedBefore() (visits int) {
+	for _, s := range w.untouched {
+		visits += tally(s.within(w.landing-recentDays, w.landing-1)).Visits
+	}
+	return visits
 }
 
 // taken reports whether, before a day, the skill had worked on a page, or anyone had made an edit to it

@@ -68,6 +68,9 @@ func (w *window) thin() *refusal {
 
 // plainlyNoisy reports whether even coin flips, with no drift and a known past, would leave too wide a range. It spares a fit.
 func (w *window) plainlyNoisy() bool {
+	if w.settings.Metric.Count {
+		return false
+	}
 	precision := 0.0
 	for _, p := range w.studied {
 		rate := float64(p.before.Bounces+1) / float64(p.before.Visits+2)
@@ -78,17 +81,16 @@ func (w *window) plainlyNoisy() bool {
 }
 
 func (w *window) noisy() *refusal {
-	margin := points(w.analysis.Planned.Margin(stats.Alpha))
-	if margin <= w.settings.MaxMargin {
+	margin, limit := points(w.analysis.Planned.Margin(stats.Alpha)), w.maxMargin()
+	if margin <= limit {
 		return nil
 	}
 	if w.share < ampleShare {
 		return refuse(model.NoControl, "the pages that the edit left untouched have %d%% of the site's visits, so chance alone could move the comparison "+
-			"by %.1f points either way, and the limit is %g (max_margin); change fewer of the busy pages at a time",
-			int(points(w.share)), roundUp(margin), w.settings.MaxMargin)
+			"by %s; change fewer of the busy pages at a time",
+			int(points(w.share)), w.overLimit(margin))
 	}
-	return refuse(model.TooNoisy, "after %d days, chance alone could move these pages by %.1f points either way, and the limit is %g (max_margin); %s",
-		w.days, roundUp(margin), w.settings.MaxMargin, w.cure())
+	return refuse(model.TooNoisy, "after %d days, chance alone could move these pages by %s; %s", w.days, w.overLimit(margin), w.cure())
 }
 
 // worthWaiting reports whether to go on to the next window. One that is not precise enough always does,
@@ -102,8 +104,8 @@ func (w *window) worthWaiting(ctx context.Context, last bool) (bool, error) {
 	case i == len(w.windows)-1 || w.lastDay() < w.end:
 		return false, nil
 	case w.refusal != nil:
-		wanted = reserve * w.settings.MaxMargin
-	case !last && margin > comfortable*w.settings.MaxMargin:
+		wanted = reserve * w.maxMargin()
+	case !last && margin > comfortable*w.maxMargin():
 		wanted = worthwhile * margin
 	default:
 		return false, nil

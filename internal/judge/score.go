@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"slices"
 
 	"afterword/internal/english"
@@ -11,7 +12,7 @@ import (
 // What a skill's verdict needs.
 const (
 	minPooledVisits = 100
-	maxPooledMargin = 8 // points
+	maxPooledMargin = 8 // points of bounce rate, like max_margin
 )
 
 // Score gives one skill's verdict from its edits and its current estimate on each site, all of one rate.
@@ -23,7 +24,7 @@ func Score(edits []model.Edit, estimates []model.SkillEstimate) model.Score {
 	switch {
 	case only >= 0 && edits[only].Outcome.Measured():
 		e := edits[only]
-		s.Outcome, s.Reason, s.Explanation = e.Outcome, "", ""
+		s.Outcome, s.Reason, s.Explanation, s.Negligible = e.Outcome, "", "", e.Negligible
 		s.PooledEffect = &model.PooledEffect{Effect: e.Effect, Low: e.Low, High: e.High, P: e.P, Level: 100 - points(stats.Alpha)}
 	case only >= 0:
 		refuseScore(&s, refuse(model.TooFewEdits, "its only material edit could not be measured alone"))
@@ -40,7 +41,7 @@ func Yardstick(estimates []model.SkillEstimate) *model.Yardstick {
 		return nil
 	}
 	s := pool(estimates, stats.Alpha)
-	return &model.Yardstick{Outcome: s.Outcome, Edits: s.Pooled, PooledEffect: s.PooledEffect}
+	return &model.Yardstick{Outcome: s.Outcome, Edits: s.Pooled, PooledEffect: s.PooledEffect, Negligible: s.Negligible}
 }
 
 // Look gives the verdict of a fixed look, by its share of stats.Alpha. Later edits never alter an
@@ -53,20 +54,22 @@ func pool(estimates []model.SkillEstimate, alpha float64) (s model.Score) {
 	means := make([]stats.Mean, len(estimates))
 	for i, e := range estimates {
 		s.Skill, s.Metric, s.Pooled, s.Visits = e.Skill, e.Metric, s.Pooled+e.Edits, s.Visits+e.Visits
-		means[i] = stats.Mean{Effect: e.Effect / points(1), Variance: e.Variance / points(points(1))}
+		means[i] = stats.Mean{Effect: e.Effect / points(1), Variance: e.Variance / points(points(1)), Scale: cmp.Or(e.Scale, 1)}
 	}
 	if s.Pooled == 0 {
 		refuseScore(&s, refuse(model.TooFewEdits, "no material edit has finished its window with traffic on both sides"))
 		return s
 	}
-	e, edits := stats.Pool(means), english.Count(s.Pooled, "edit")
+	e, scale := stats.Pool(means)
+	edits := english.Count(s.Pooled, "edit")
 	switch margin := points(e.Margin(alpha)); {
 	case s.Skill != "" && s.Visits < minPooledVisits:
 		refuseScore(&s, refuse(model.TooFewVisits, "the pages of its %s had %s in their windows, and %d are needed", edits, english.Count(s.Visits, "visit"), minPooledVisits))
-	case margin > maxPooledMargin:
-		refuseScore(&s, refuse(model.TooNoisy, "the mean of its %s is known only to %.1f points either way, and the limit is %d", edits, roundUp(margin), maxPooledMargin))
+	case margin > maxPooledMargin*scale:
+		refuseScore(&s, refuse(model.TooNoisy, "the mean of its %s is known only to %s", edits, overLimit(s.Metric, scale, margin, maxPooledMargin)))
 	default:
-		s.PooledEffect = &model.PooledEffect{Effect: points(e.Effect), P: e.P(), Level: 100 - points(alpha)}
+		s.PooledEffect = &model.PooledEffect{Effect: inUnit(s.Metric, e.Effect), P: e.P(), Level: 100 - points(alpha)}
+		s.Negligible = negligible(s.Metric, scale)
 		s.Outcome, s.Low, s.High = conclude(e, alpha, s.Metric)
 	}
 	return s

@@ -46,7 +46,7 @@ type Settings struct {
 	Zone        *time.Location // nil is UTC
 	DeployDelay time.Duration
 	Settle      int     // days that the source takes to finish counting a day
-	MaxMargin   float64 // points
+	MaxMargin   float64 // in points of bounce rate; see stats.Kind.Scale for other metrics
 	MinVisits   int     // on the edited pages, both before and after
 	Prefix      string  // of the pages' URLs in the traffic: "" or like "/en/latest"
 	Metric      model.Metric

@@ -167,12 +167,12 @@ func (s *Site) estimate(ctx context.Context, edits []scoredEdit, withOthers bool
 			controls = append(controls, page)
 		}
 	}
-	means, err := stats.Score(ctx, subjects, controls, int32(from), int32(through))
+	means, err := stats.Score(ctx, s.metric(patience), subjects, controls, int32(from), int32(through))
 	var estimates []model.SkillEstimate
 	bySkill := groupBySkill(edits)
 	for _, skill := range slices.Sorted(maps.Keys(means)) {
 		m := means[skill]
-		estimate := model.SkillEstimate{Skill: skill, Metric: s.settings.Metric, Edits: m.Edits, Effect: points(m.Effect), Variance: points(points(m.Variance))}
+		estimate := model.SkillEstimate{Skill: skill, Metric: s.settings.Metric, Edits: m.Edits, Effect: points(m.Effect), Variance: points(points(m.Variance)), Scale: m.Scale}
 		for _, e := range bySkill[skill] {
 			estimate.Visits, estimate.Last = estimate.Visits+e.Visits, e.ID
 		}

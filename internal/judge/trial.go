@@ -6,7 +6,6 @@ import (
 
 	"afterword/internal/english"
 	"afterword/internal/model"
-	"afterword/stats"
 )
 
 // A trial is the judging of one edit.
@@ -30,6 +29,8 @@ func (s *Site) newTrial(landing model.Day, window int) *trial {
 	t := &trial{Site: s, landing: landing, horizon: s.today, windows: windows, owns: func(*event) bool { return false }}
 	if window != 0 {
 		t.windows = []int{window}
+	} else if s.settings.Metric.FromSearch() {
+		t.windows = windows[1:] // the first is mostly lag
 	}
 	if past := s.daysIn(landing-Lookback, landing-1); len(past) > 0 {
 		for _, d := range past {
@@ -132,20 +133,4 @@ func (t *trial) unseen(outcome model.Outcome, r *refusal) model.Judgement {
 	j := t.describe(t.edited, nil, t.landing-1)
 	j.Verdict.Outcome, j.Verdict.Reason, j.Verdict.Explanation = outcome, r.reason, r.sentence()
 	return j
-}
-
-// points converts a fraction to percentage points.
-func points(fraction float64) float64 { return 100 * fraction }
-
-// conclude returns an estimate's verdict and range, in points.
-func conclude(e stats.Estimate, alpha float64, rate model.Metric) (outcome model.Outcome, low, high float64) {
-	margin := e.Margin(alpha)
-	low, high = points(e.Effect-margin), points(e.Effect+margin)
-	switch {
-	case low <= 0 && 0 <= high:
-		return model.NoChange, low, high
-	case (low > 0) == rate.HigherIsBetter:
-		return model.Improved, low, high
-	}
-	return model.Worsened, low, high
 }

@@ -59,7 +59,7 @@ func (w *window) look(ctx context.Context) (stands bool, err error) {
 
 // study gathers the pages that have visits on both sides of the landing.
 func (w *window) study() stats.Study {
-	study := stats.Study{Landing: int32(w.landing), Window: w.days, FewControls: w.share < ampleShare}
+	study := stats.Study{Metric: w.metric(w.days), Landing: int32(w.landing), Window: w.days, FewControls: w.share < ampleShare}
 	w.pages = slices.Clone(w.edited)
 	for i := range w.pages {
 		switch p := &w.pages[i]; {
@@ -124,10 +124,7 @@ func (w *window) judgement(completed model.Day) model.Judgement {
 		}
 		return j
 	}
-	v.Measurement = &model.Measurement{
-		Effect: points(r.Effect), SiteChange: points(r.SiteChange), EditedChange: points(r.SiteChange) + points(r.Effect),
-		P: r.P(), VisitsChange: points(r.VisitsChange),
-	}
+	v.Measurement, v.Negligible = w.measurement(), negligible(w.settings.Metric, r.Scale)
 	if v.Outcome, v.Low, v.High = conclude(r.Estimate, stats.Alpha, w.settings.Metric); v.Outcome != model.NoChange {
 		v.Confidence = r.Confidence
 	}

@@ -10,7 +10,7 @@ type Estimates struct {
 }
 
 // A SkillEstimate is the mean step of a skill's material edits on one site, in
-// percentage points. It is never shown on its own.
+// percentage points or, for a count, hundredths of its logarithm. It is never shown on its own.
 type SkillEstimate struct {
 	Skill            string // empty for other people's changes
 	Metric           Metric
@@ -18,7 +18,8 @@ type SkillEstimate struct {
 	Edits            int
 	Visits           int // in those edits' windows
 	Effect, Variance float64
-	Last             string // the ID of the edit whose window ended last
+	Scale            float64 // of the limits at its pages' level, as a multiple of bounce rate's
+	Last             string  // the ID of the edit whose window ended last
 
 	Look  int    // 0 for all the edits so far, or else how many the fixed look is of
 	Basis string // names a look's edits and their verdicts

@@ -15,7 +15,8 @@ type Score struct {
 	Pooled      int
 	Visits      int // in the windows of the pooled edits
 	*PooledEffect
-	Others *Yardstick // nil if other people changed nothing, and in a follow-up
+	Negligible float64    // as for a Verdict
+	Others     *Yardstick // nil if other people changed nothing, and in a follow-up
 
 	Edits     OutcomeCounts
 	Proposals ProposalCounts
@@ -25,13 +26,14 @@ type Score struct {
 func (s Score) Found() bool { return s.Outcome == Improved || s.Outcome == Worsened }
 
 // Inconclusive reports whether the skill's range holds both nothing and an effect worth having.
-func (s Score) Inconclusive() bool { return s.Outcome == NoChange && s.holdsAnEffect() }
+func (s Score) Inconclusive() bool { return s.Outcome == NoChange && s.holdsAnEffect(s.Negligible) }
 
 // A Yardstick is what other people's material changes did, on the sites where a skill has worked.
 type Yardstick struct {
 	Outcome Outcome
 	Edits   int // their changes of one day count as one
 	*PooledEffect
+	Negligible float64 // as for a Verdict
 }
 
 // WidestYardstick returns the one of the scores' yardsticks that rests on most edits, if they have any.
@@ -44,10 +46,12 @@ func WidestYardstick(scores []Score) (widest *Yardstick) {
 	return widest
 }
 
-func (p *PooledEffect) holdsAnEffect() bool { return p != nil && holdsAnEffect(p.Low, p.High) }
+func (p *PooledEffect) holdsAnEffect(negligible float64) bool {
+	return p != nil && holdsAnEffect(p.Low, p.High, negligible)
+}
 
 // Inconclusive is as for a Score.
-func (y Yardstick) Inconclusive() bool { return y.Outcome == NoChange && y.holdsAnEffect() }
+func (y Yardstick) Inconclusive() bool { return y.Outcome == NoChange && y.holdsAnEffect(y.Negligible) }
 
 // A PooledEffect is a skill's average effect and its range, in percentage points.
 type PooledEffect struct {

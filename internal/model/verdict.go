@@ -1,6 +1,9 @@
 package model
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // An Outcome is the one-word form of a verdict.
 type Outcome string
@@ -72,6 +75,8 @@ type Verdict struct {
 	Visits       int // to the measured pages, in the window
 	VisitsBefore int
 	*Measurement // nil unless Outcome.Measured
+	// Negligible is the size, in the metric's unit, under which a whole range counts as "nothing happened". 0 is NegligiblePoints.
+	Negligible float64
 
 	ChangeKind ChangeKind
 	NextPages  []string
@@ -85,6 +90,7 @@ type Verdict struct {
 
 // A Measurement is in percentage points, negative where the rate fell.
 // EditedChange - SiteChange = Effect, and Low to High is its 95% range.
+// For a count they are in percent, and it is the ratio of the two changes that makes the effect.
 type Measurement struct {
 	EditedChange float64
 	SiteChange   float64
@@ -106,8 +112,8 @@ type LeftOut struct {
 }
 
 const (
-	// negligible is the size, in points, under which a whole range counts as "nothing happened".
-	negligible = 5
+	// NegligiblePoints is Verdict.Negligible for bounce rate.
+	NegligiblePoints = 5
 	// heavyLoss is the fall in visits, in percent, that outweighs a better rate.
 	heavyLoss = 25
 	// sure is the Confidence from which a win or a regression is announced.
@@ -120,9 +126,13 @@ func (v Verdict) Possible() bool {
 }
 
 // Inconclusive reports whether the range holds both nothing and an effect worth having.
-func (v Verdict) Inconclusive() bool { return v.Outcome == NoChange && holdsAnEffect(v.Low, v.High) }
+func (v Verdict) Inconclusive() bool {
+	return v.Outcome == NoChange && holdsAnEffect(v.Low, v.High, v.Negligible)
+}
 
-func holdsAnEffect(low, high float64) bool { return low < -negligible || negligible < high }
+func holdsAnEffect(low, high, negligible float64) bool {
+	return max(-low, high) > cmp.Or(negligible, NegligiblePoints)
+}
 
 // Informative reports whether the verdict told us something, and so is worth a follow-up.
 func (v Verdict) Informative() bool {

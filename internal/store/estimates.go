@@ -34,6 +34,7 @@ type skillEstimateRecord struct {
 	Visits   int          `json:"visits"`
 	Effect   float64      `json:"effect"`
 	Variance float64      `json:"variance"`
+	Scale    float64      `json:"scale,omitempty"`
 	Last     string       `json:"last,omitempty"`
 	Look     int          `json:"look,omitempty"`
 	Basis    string       `json:"basis,omitempty"`
@@ -41,7 +42,7 @@ type skillEstimateRecord struct {
 
 func newEstimatesRecord(e model.Estimates) estimatesRecord {
 	return estimatesRecord{current, e.Basis, e.Since, convert(e.Skills, func(s model.SkillEstimate) skillEstimateRecord {
-		return skillEstimateRecord{s.Skill, metricRecord(s.Metric), s.Series, s.Edits, s.Visits, s.Effect, s.Variance, s.Last, s.Look, s.Basis}
+		return skillEstimateRecord{s.Skill, metricRecord(s.Metric), s.Series, s.Edits, s.Visits, s.Effect, s.Variance, s.Scale, s.Last, s.Look, s.Basis}
 	})}
 }
 
@@ -49,7 +50,7 @@ func (r estimatesRecord) value() model.Estimates {
 	return model.Estimates{Basis: r.Basis, Since: r.Since, Skills: convert(r.Skills, func(s skillEstimateRecord) model.SkillEstimate {
 		return model.SkillEstimate{
 			Skill: s.Skill, Metric: model.Metric(s.Metric), Series: s.Series, Edits: s.Edits, Visits: s.Visits,
-			Effect: s.Effect, Variance: s.Variance, Last: s.Last, Look: s.Look, Basis: s.Basis,
+			Effect: s.Effect, Variance: s.Variance, Scale: s.Scale, Last: s.Last, Look: s.Look, Basis: s.Basis,
 		}
 	})}
 }

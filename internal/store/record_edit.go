@@ -52,6 +52,7 @@ type verdictRecord struct {
 	Visits       int           `json:"visits"`
 	VisitsBefore int           `json:"visits_before"`
 	measurementRecord
+	Negligible float64 `json:"negligible,omitempty"`
 
 	ChangeKind      model.ChangeKind `json:"change_kind,omitempty"`
 	NextPages       []string         `json:"next_pages,omitempty"`
@@ -65,7 +66,7 @@ type verdictRecord struct {
 func newVerdictRecord(v model.Verdict) verdictRecord {
 	r := verdictRecord{
 		Pages: v.Pages, Outcome: v.Outcome, Reason: v.Reason, Explanation: v.Explanation, NextLook: v.NextLook,
-		WindowDays: v.WindowDays, Visits: v.Visits, VisitsBefore: v.VisitsBefore,
+		WindowDays: v.WindowDays, Visits: v.Visits, VisitsBefore: v.VisitsBefore, Negligible: v.Negligible,
 		ChangeKind: v.ChangeKind, NextPages: v.NextPages, MeasuredCommits: v.MeasuredCommits, Metric: metricRecord(v.Metric), Method: v.Method, Digest: v.Digest,
 		LeftOut: convert(v.LeftOut, func(l model.LeftOut) leftOutRecord { return leftOutRecord(l) }),
 	}
@@ -78,7 +79,7 @@ func newVerdictRecord(v model.Verdict) verdictRecord {
 func (r verdictRecord) verdict() model.Verdict {
 	v := model.Verdict{
 		Pages: r.Pages, Outcome: r.Outcome, Reason: r.Reason, Explanation: r.Explanation, NextLook: r.NextLook,
-		WindowDays: r.WindowDays, Visits: r.Visits, VisitsBefore: r.VisitsBefore,
+		WindowDays: r.WindowDays, Visits: r.Visits, VisitsBefore: r.VisitsBefore, Negligible: r.Negligible,
 		ChangeKind: r.ChangeKind, NextPages: r.NextPages, MeasuredCommits: r.MeasuredCommits, Metric: model.Metric(r.Metric), Method: r.Method, Digest: r.Digest,
 		LeftOut: convert(r.LeftOut, func(l leftOutRecord) model.LeftOut { return model.LeftOut(l) }),
 	}

@@ -50,14 +50,15 @@ type scoreRecord struct {
 	Pooled      int           `json:"pooled_edits"`
 	Visits      int           `json:"visits"`
 	pooledEffectRecord
-	Edits     outcomeCountsRecord  `json:"edits"`
-	Proposals proposalCountsRecord `json:"proposals"`
+	Negligible float64              `json:"negligible,omitempty"`
+	Edits      outcomeCountsRecord  `json:"edits"`
+	Proposals  proposalCountsRecord `json:"proposals"`
 }
 
 func newScoreRecord(s model.Score) scoreRecord {
 	r := scoreRecord{
 		Skill: s.Skill, Site: s.Site, DisplayName: s.DisplayName, Description: s.Description, Audit: s.Audit, Metric: metricRecord(s.Metric),
-		Outcome: s.Outcome, Reason: s.Reason, Explanation: s.Explanation, Pooled: s.Pooled, Visits: s.Visits,
+		Outcome: s.Outcome, Reason: s.Reason, Explanation: s.Explanation, Pooled: s.Pooled, Visits: s.Visits, Negligible: s.Negligible,
 		Edits: outcomeCountsRecord(s.Edits), Proposals: proposalCountsRecord(s.Proposals),
 	}
 	if s.PooledEffect != nil {
@@ -69,7 +70,7 @@ func newScoreRecord(s model.Score) scoreRecord {
 func (r scoreRecord) value() model.Score {
 	s := model.Score{
 		Skill: r.Skill, Site: r.Site, DisplayName: r.DisplayName, Description: r.Description, Audit: r.Audit, Metric: model.Metric(r.Metric),
-		Outcome: r.Outcome, Reason: r.Reason, Explanation: r.Explanation, Pooled: r.Pooled, Visits: r.Visits,
+		Outcome: r.Outcome, Reason: r.Reason, Explanation: r.Explanation, Pooled: r.Pooled, Visits: r.Visits, Negligible: r.Negligible,
 		Edits: model.OutcomeCounts(r.Edits), Proposals: model.ProposalCounts(r.Proposals),
 	}
 	if r.Outcome.Measured() {

@@ -1,0 +1,35 @@
+package judge
+
+import (
+	"math"
+
+	"afterword/internal/model"
+	"afterword/stats"
+)
+
+// misleadingCount refuses a window in which something other than the edit decides a count's result.
+func (w *window) misleadingCount() *refusal {
+	if w.result.AlreadyMoving() {
+		return w.alreadyMoving()
+	}
+	return nil
+}
+
+// countedTwice refuses a page whose old URLs' share of its count changed much across the landing. A redirect
+// stub that loads the analytics tag counts a reader once there and once more at the new address.
+func (p *page) countedTwice(landing, from, through model.Day) *refusal {
+	const most = 0.05
+	if len(p.atOldURLs) == 0 {
+		return nil
+	}
+	oldShare := func(from, through model.Day) proportion {
+		return proportion{tally(stats.Between(p.atOldURLs, int32(from), int32(through))).Visits, tally(p.between(from, through)).Visits}
+	}
+	before, after := oldShare(from, landing-1), oldShare(landing+1, through)
+	if !after.differs(before) || math.Abs(after.value()-before.value()) <= most {
+		return nil
+	}
+	return refuse(model.TrackingChanged, "the page has moved, and its old address had %.0f%% of its count before the edit and %.0f%% after, so some readers "+
+		"may be counted at both; have the server redirect old addresses, and do not rename a page in an edit that is to be measured",
+		points(before.value()), points(after.value())).final()
+}

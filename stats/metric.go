@@ -1,0 +1,77 @@
+package stats
+
+import "math"
+
+// A Kind says what is observed on a page's day.
+type Kind int
+
+// The kinds of observation. An effect on a rate is a difference of fractions, and one on a count is about the logarithm of a ratio.
+const (
+	BounceRate Kind = iota // Bounces out of Visits, under the limits as they were tuned
+	OtherRate              // likewise, under limits that follow the rate's level
+	Counts                 // Visits alone. A day without a Count is 0, unless no page has one
+)
+
+// A Metric is what the model needs to know of the thing measured. The zero value is bounce rate.
+type Metric struct {
+	Kind Kind
+	Lag  int // days after a change in which it has not yet taken hold, and which count on neither side
+}
+
+// Scale returns what multiplies every size that was tuned as a fraction of bounce rate, for pages
+// at a level. A rate moves in proportion to level (1 - level), which hardly varies near the middle.
+func (k Kind) Scale(level float64) float64 {
+	switch k {
+	case OtherRate:
+		level = min(max(level, rarest), 1-rarest)
+		return min(level*(1-level)/(middle*(1-middle)), 1)
+	case Counts:
+		return countScale
+	default:
+		return 1
+	}
+}
+
+// Change restates an effect as a fraction: of the visits for a rate, and of itself for a count.
+func (k Kind) Change(effect float64) float64 {
+	if k != Counts {
+		return effect
+	}
+	return max((1+logShift)*math.Expm1(effect/(1+logShift)), -1)
+}
+
+// A link ties the model's scale to what was counted. It is all that the model
+// knows of the kind of data: the rest works on series.
+type link interface {
+	// series returns a page's series with no observations yet.
+	series(r *row) *series
+	// observe returns what a day adds to the weighted mean that makes a point.
+	observe(s *series, c *cell) (value, weight float64)
+	// point returns such a mean's value on the model's scale, and its variance.
+	point(s *series, days mean) (value, variance float64)
+}
+
+// fitLink returns the panel's link, with its noise fitted to the controls.
+func (p *panel) fitLink() link {
+	if p.Kind == Counts {
+		return p.fitLogarithm()
+	}
+	return p.fitLogit(p.controls)
+}
+
+// scale returns Kind.Scale for some series, by the mean of their levels. The busier count for more.
+func (k Kind) scale(list []*series) float64 {
+	var level mean
+	for _, s := range list {
+		level.add(s.level, s.visits)
+	}
+	return k.Scale(level.value())
+}
+
+// times returns the mixture of its variable times a factor.
+func (m mixture) times(factor float64) mixture {
+	for i := range m {
+		m[i].deviation *= factor
+	}
+	return m
+}

@@ -1,0 +1,55 @@
+package stats
+
+import "math"
+
+// How a page's count moves at a landing may depend on what could be seen of it before. How much of a dip comes
+// back differs by site and by season, and a crawler adds more, in proportion, to a quiet page. So each trait is
+// a regressor, whose coefficient the controls show: they are placebos, picked in every way that a skill might pick.
+const (
+	dip   = iota // how far its last weeks lay under the earlier ones, on the model's scale
+	rise         // or over them
+	quiet        // from 0 for the busiest page to 1 for the quietest
+	traits
+)
+
+// addTraits gives the series their traits, and the model their terms. It follows the first fit of the site's path.
+func (m *model) addTraits(edited, controls []*series) {
+	var typical mean
+	for _, s := range controls {
+		typical.add(math.Log(s.level), s.level/(s.level+busyPage))
+	}
+	for _, list := range [][]*series{edited, controls} {
+		for _, s := range list {
+			move := m.recentMove(s)
+			s.traits = [traits]float64{dip: max(-move, 0), rise: max(move, 0), quiet: 1 / (1 + s.level/math.Exp(typical.value()))}
+		}
+	}
+}
+
+// recentMove returns how far a series lay from its earlier weeks in the last dipDays before the landing, against the site.
+func (m *model) recentMove(s *series) float64 {
+	var earlier, recent mean
+	for _, p := range s.points[:s.landing] {
+		if side := &recent; 7*p.week >= History-dipDays {
+			side.add(p.value-m.site[p.week], 1/p.variance)
+		} else if p.week >= History/7-recentWeeks {
+			earlier.add(p.value-m.site[p.week], 1/p.variance)
+		}
+	}
+	if earlier.weight == 0 || recent.weight == 0 {
+		return 0
+	}
+	return recent.value() - earlier.value()
+}
+
+// traitSteps appends a series' traits as steps at its landing. Pages that slipped together may have done so for
+// a reason that no control shares, so the edited pages' rebound has a term of its own, which only widens the range.
+func (m *model) traitSteps(steps []step, s *series, edited bool) []step {
+	for i, term := range m.traits {
+		steps = append(steps, step{s.landing, term, s.traits[i]})
+	}
+	if edited && m.traits != nil {
+		steps = append(steps, step{s.landing, m.rebound, s.traits[dip] - s.traits[rise]})
+	}
+	return steps
+}
