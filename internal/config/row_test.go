@@ -32,6 +32,7 @@ const (
 	matomo    = `{repo: ., traffic: {matomo: {site: 1, token: hunter2, url: "http://internal.example"}}}`
 	ga4       = `{repo: ., traffic: {ga4: {property: 1, key_file: google.json}}}`
 	postgres  = `{repo: ., traffic: {postgres: {url: "postgres://u:hunter2@platform.example/app", query: SELECT 1}}}`
+	votes     = `{repo: ., traffic: all.csv, metrics: [{name: ups, good: higher, count: n, file: votes.csv}]}`
 	search    = `{repo: ., traffic: all.csv, search: {search_console: {property: "sc-domain:own.example", key_file: google.json}}}`
 	noTraffic = `{repo: .}`
 	withForge = `{traffic: all.csv, notify: [{gitea: {token: hunter2, api_url: "https://forge.example/api/v1"}}]}`
@@ -130,6 +131,8 @@ var rowCases = []struct{ defaults, columns, refusal string }{
 	{search, `"search.search_console.url": "https://public.example"`, "credential_hosts"},
 	{search, `"search.search_console.key_file": "tenants/a/google.json"`, "key_file: that path"},
 	{search, `"search.search_console.key_file": "", "search.search_console.key": "{\"token_uri\": \"https://other.example\"}"`, "token_uri"},
+	{votes, `"branch": "live"`, ""},
+	{votes, `"metrics": [{"name": "ups", "good": "higher", "count": "n", "file": "votes.csv", "host": "a.example"}]`, "metrics[ups].file: that path"},
 	{plain, `"metrics": [{"name": "ups", "good": "higher", "count": "n", "file": "tenants/a/votes.csv"}]`, "metrics[ups].file: that path"},
 	{plain, `"metrics": [{"name": "ups", "good": "higher", "count": "n", "postgres": {"url": "postgres://u:p@other.example/b", "query": "SELECT 2"}}]`, "allow.hosts"},
 

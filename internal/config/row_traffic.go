@@ -4,20 +4,24 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"afterword/internal/traffic"
 	"afterword/internal/traffic/service"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
 
 // sources holds each of a row's sources against the one of site_defaults that has its key, if any does.
 func (c *rowCheck) sources() {
-	defaults := map[string]traffic.Settings{}
-	for _, source := range c.defaults.Sources() {
+	shared, defaults := c.defaults, map[string]traffic.Settings{}
+	if !reflect.DeepEqual(c.site.Metrics, shared.Metrics) {
+		shared.Metrics = nil // a row's own list inherits nothing, even where it repeats the platform's path
+	}
+	for _, source := range shared.Sources() {
 		defaults[source.Key] = source.Settings
 	}
 	for _, source := range c.site.Sources() {
