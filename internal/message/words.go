@@ -18,7 +18,9 @@ import (
 var locales embed.FS
 
 // bundle holds every language's phrases. They are part of the program, so a fault in them is a bug.
-var bundle = sync.OnceValue(func() *i18n.Bundle {
+var bundle = sync.OnceValue(func() *i18n.Bundle { return load(locales) })
+
+func load(locales fs.FS) *i18n.Bundle {
 	b := i18n.NewBundle(language.English)
 	b.RegisterUnmarshalFunc("toml", toml.Unmarshal)
 	files, _ := fs.Glob(locales, "locales/*.toml") // fails only on a bad pattern
@@ -28,7 +30,7 @@ var bundle = sync.OnceValue(func() *i18n.Bundle {
 		}
 	}
 	return b
-})
+}
 
 // Languages returns the codes of the languages that messages can be written in.
 func Languages() []string {
