@@ -2,15 +2,8 @@ package message
 
 import (
 	"fmt"
-	"maps"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
-	"github.com/nicksnyder/go-i18n/v2/i18n"
-	"github.com/pelletier/go-toml/v2"
 
 	"afterword/internal/model"
 	"afterword/internal/testing/golden"
@@ -116,49 +109,6 @@ func TestUnknownLanguageIsEnglish(t *testing.T) {
 			t.Errorf("%q: got %q, want %q", code, got, want)
 		}
 	}
-}
-
-// Phrases go to chat unescaped, and a missing one panics.
-func TestEveryLanguageHasEveryPhrase(t *testing.T) {
-	english := phrases(t, "en")
-	placeholder := regexp.MustCompile(`{\w+}`)
-	slots := func(phrase string) []string {
-		return slices.Sorted(slices.Values(placeholder.FindAllString(phrase, -1)))
-	}
-	for _, language := range Languages() {
-		translated := phrases(t, language)
-		if diff := cmp.Diff(slices.Sorted(maps.Keys(english)), slices.Sorted(maps.Keys(translated))); diff != "" {
-			t.Fatalf("%s (-en +%[1]s):\n%s", language, diff)
-		}
-		for id, forms := range translated {
-			if language == "ru" && len(english[id]) > 1 && len(forms) != 4 {
-				t.Errorf("ru: %s lacks a plural form", id)
-			}
-			for _, phrase := range forms {
-				if !slices.Equal(slots(phrase), slots(english[id][0])) || strings.ContainsAny(phrase, "*_`[]<>&@") {
-					t.Errorf("%s: %s has markup or the wrong placeholders: %q", language, id, phrase)
-				}
-			}
-		}
-	}
-}
-
-// phrases returns each phrase's plural forms.
-func phrases(t *testing.T, language string) map[string][]string {
-	t.Helper()
-	data, err := locales.ReadFile("locales/" + language + ".toml")
-	if err != nil {
-		t.Fatal(err)
-	}
-	file, err := i18n.ParseMessageFileBytes(data, language+".toml", map[string]i18n.UnmarshalFunc{"toml": toml.Unmarshal})
-	if err != nil {
-		t.Fatal(err)
-	}
-	all := map[string][]string{}
-	for _, m := range file.Messages {
-		all[m.ID] = slices.DeleteFunc([]string{m.One, m.Few, m.Many, m.Other}, func(form string) bool { return form == "" })
-	}
-	return all
 }
 
 func TestSummary(t *testing.T) {

@@ -47,11 +47,22 @@ type words struct {
 	numbers *format.Printer
 }
 
+// translations holds the words of each language, by its code.
+var translations = sync.OnceValue(func() map[string]words {
+	all := map[string]words{}
+	for _, tag := range bundle().LanguageTags() {
+		all[tag.String()] = words{i18n.NewLocalizer(bundle(), tag.String()), format.NewPrinter(tag)}
+	}
+	return all
+})
+
 // wordsIn returns the words of a language, or of English if there is no such translation.
 func wordsIn(code string) words {
-	tags := bundle().LanguageTags()
-	_, best, _ := language.NewMatcher(tags).Match(language.Make(code))
-	return words{i18n.NewLocalizer(bundle(), tags[best].String()), format.NewPrinter(tags[best])}
+	base, _ := language.Make(code).Base()
+	if w, ok := translations()[base.String()]; ok {
+		return w
+	}
+	return translations()["en"]
 }
 
 // args fills a phrase's {placeholders}.
