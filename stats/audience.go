@@ -46,6 +46,15 @@ type audience struct {
 	usual, window exposure
 }
 
+// with adds a page to some pages' audience, on a scale on which their usual share is 1.
+func (a audience) with(page audience) audience {
+	if page.usual.volume <= 0 {
+		return a
+	}
+	due := page.window.volume * page.usual.visits / page.usual.volume
+	return audience{a.usual.plus(exposure{page.usual.visits, page.usual.visits}), a.window.plus(exposure{page.window.visits, due})}
+}
+
 // admission leaves out a page whose share fell to under exodus, or grew beyond a limit.
 func (a audience) admission(limit float64) Admission {
 	ratio, z := a.window.against(a.usual)
@@ -57,25 +66,55 @@ func (a audience) admission(limit float64) Admission {
 // It returns the remaining pages' share of the site as a multiple of the usual. It reads no bounces.
 func (p *panel) screenEdited(volume []float64, limit float64) (pages []Admission, share float64) {
 	pages, weeks := make([]Admission, len(p.edited)), make([]exposure, p.days/7)
-	var all audience
-	p.edited = slices.DeleteFunc(p.edited, func(r *row) bool {
+	var all, kept audience
+	var surged vote
+	crowdedWeeks := make([]vote, len(weeks))
+	for _, r := range p.edited {
 		a := p.screen(r, volume, weeks)
 		pages[r.index] = a.admission(limit)
-		if !pages[r.index].Displaced && a.usual.volume > 0 {
-			all.usual = all.usual.plus(exposure{a.usual.visits, a.usual.visits})
-			all.window = all.window.plus(exposure{a.window.visits, a.window.volume * a.usual.visits / a.usual.volume})
+		if all = all.with(a); !pages[r.index].Displaced {
+			kept = kept.with(a)
+		}
+		surged.add(pages[r.index].Displaced && pages[r.index].Share > 1, a.usual.visits)
+		for k := p.landing / 7; k < len(weeks); k++ {
+			crowdedWeeks[k].add(weeks[k].crowding(a.usual) > 0, a.usual.visits)
+		}
+	}
+	// What came to most of the pages came to the rest too, even if they are too quiet to show it singly.
+	together := kept.admission(surge)
+	if surged.carried() {
+		together = Admission{Share: all.admission(surge).Share, Displaced: true}
+	}
+	p.edited = slices.DeleteFunc(p.edited, func(r *row) bool {
+		if together.Displaced && !pages[r.index].Displaced {
+			pages[r.index] = together
+		}
+		for k, v := range crowdedWeeks {
+			if v.carried() {
+				p.drop(r, k)
+			}
 		}
 		return pages[r.index].Displaced
 	})
-	together := all.admission(surge)
-	if together.Displaced { // pages too quiet to show it singly
-		for _, r := range p.edited {
-			pages[r.index] = together
-		}
-		p.edited = nil
-	}
 	return pages, together.Share
 }
+
+// A vote counts the pages that show something, and weighs them by their visits against those that do not.
+type vote struct {
+	pages int
+	lead  float64
+}
+
+func (v *vote) add(yes bool, visits float64) {
+	if yes {
+		v.pages, v.lead = v.pages+1, v.lead+visits
+	} else {
+		v.lead -= visits
+	}
+}
+
+// carried reports whether several pages show it, and they have most of the visits.
+func (v vote) carried() bool { return v.pages > 1 && v.lead > 0 }
 
 // screenControls does the same for the controls, unless none would be left. It returns the limit on a
 // single page's share: where the controls' shares wander a lot, a larger one is still nothing unusual.

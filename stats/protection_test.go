@@ -246,3 +246,79 @@ func TestThePriorOfStepsIsTheSites(t *testing.T) {
 	}
 	near(t, "the share that did nothing", typicalSteps.fitted(readings)[0].share, 0.8, 0.03)
 }
+
+func TestDaysDifferMoreThanCoinsDo(t *testing.T) {
+	rows := newPanel(Metric{}, nil, pages(30, wavy(level(5000, 0.5), 0.04, 1), nil), 0, History, 14).controls
+	for _, r := range rows {
+		r.level = 0.5
+	}
+	_, daily := fitDailyNoise(rows)
+	near(t, "the daily variance", daily, square(0.08/0.25)/2, 0.005) // half that of neighbouring days' difference
+}
+
+func TestTheErrorHasHeavierTailsThanANormal(t *testing.T) {
+	r := compare(t, pages(1, even, nil), pages(30, even, nil))
+	near(t, "the margin, in standard errors", r.Margin(Alpha)/r.Error, 2.01, 0.015)
+}
+
+func TestATrendIsNotReadFromHowFarALevelIsFromOthers(t *testing.T) {
+	quiet := func(s shape, n int) []Page {
+		list := pages(n, s, nil)
+		for i := range list {
+			list[i].From, list[i].Counts = -42, Between(list[i].Counts, -42, 14)
+		}
+		return list
+	}
+	sliding := func(day int32) (float64, float64) { return 50, 0.5 - 0.02*float64(day+42)/7 }
+	near(t, "the weekly trend", compare(t, quiet(sliding, 12), quiet(level(50, 0.5), 30)).Trend.Weekly, -0.02, 0.002)
+}
+
+func TestTheLimitOnAPagesShareFollowsTheControls(t *testing.T) {
+	grown := slices.Concat(pages(1, jump(100, 0.5, 160, 0.5), nil), pages(2, even, nil))
+	wandering := slices.Concat(pages(15, jump(100, 0.5, 125, 0.5), nil), pages(15, jump(100, 0.5, 75, 0.5), nil))
+	if !analyze(t, grown, pages(30, even, nil)).Pages[0].Displaced || analyze(t, grown, wandering).Pages[0].Displaced {
+		t.Error("three fifths more visits are another audience on a steady site, and only there")
+	}
+}
+
+func TestACrowdOnMostPagesIsOnThemAll(t *testing.T) {
+	controls := pages(30, even, nil)
+	surged := slices.Concat(pages(4, jump(100, 0.5, 200, 0.75), nil), pages(2, jump(100, 0.5, 140, 0.64), nil))
+	if got := analyze(t, surged, controls).Pages[5]; !got.Displaced {
+		t.Errorf("the last page is kept: %+v", got)
+	}
+	week := func(visits float64) shape {
+		return func(day int32) (float64, float64) {
+			if day > 7 {
+				return visits, (visits - 50) / visits
+			}
+			return 100, 0.5
+		}
+	}
+	near(t, "the effect of a crowded week", compare(t, slices.Concat(pages(4, week(180), nil), pages(2, week(150), nil)), controls).Effect, 0, 0.003)
+}
+
+func TestOneQuietPagesCollapseDoesNotSpoilAWideEdit(t *testing.T) {
+	broken := pages(1, jump(10, 0.6, 10, 0), nil)
+	controls := pages(30, level(20, 0.5), rand.New(rand.NewPCG(1, 1)))
+	if compare(t, broken, controls).Collapse == nil || compare(t, slices.Concat(pages(200, even, nil), broken), controls).Collapse != nil {
+		t.Error("a collapse counts where it moves the effect, and only there")
+	}
+}
+
+func TestAScoreAllowsForHowFewItsEditsAre(t *testing.T) {
+	var subjects []Page
+	for i := range int32(3) {
+		step := Step{Day: -30 - 9*i, Author: "skill", Edit: strconv.Itoa(int(i)), Scored: true}
+		subjects = append(subjects, changed(pages(1, from(step.Day, -0.03, level(1000, 0.5)), nil), step)...)
+	}
+	means, err := Score(t.Context(), Metric{}, subjects, pages(30, level(1000, 0.5), nil), -History, 14)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := means["skill"]
+	near(t, "the mean", got.Effect, -0.03, 0.001)
+	if got.Edits != 3 || math.Sqrt(got.Variance) < 0.02 {
+		t.Errorf("three like edits give %+v", got)
+	}
+}

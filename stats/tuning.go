@@ -33,7 +33,7 @@ const (
 	siteSmooth = 0.08 // its weekly step while the noise is fitted; were it free, it would soak up a small site's noise
 	siteFree   = 0.5  // its weekly step while an effect is estimated: wide enough for a redesign
 	siteJump   = 0.1  // a weekly step beyond which it may be a change in counting, and not in readers
-	scaleDoubt = 0.7  // how much of such a jump may scale every page's bounces, or its other visits, instead of its odds
+	scaleDoubt = 0.85 // how much of such a jump may scale every page's bounces, or its other visits, instead of its odds
 )
 
 // siteMoves is how far a whole site moves between a baseline and a window: mostly
@@ -68,7 +68,7 @@ const (
 	pooledBias    = 0.005 // as a fraction: each edit's estimate is a little off by how its pages were picked, and that does not average out
 	typicalTrend  = 0.005 // a week, as a fraction: a trend that could pass for an effect
 	typicalEffect = 0.07  // as a fraction: the effect that such a trend is weighed against, and that an author may well have
-	trendBenefit  = 0.4   // the log of the prior odds on the trend
+	trendBenefit  = 0.55  // the log of the prior odds on the trend
 )
 
 // Changes of audience. The first four are multiples of a page's usual share of the site's visits.
@@ -76,7 +76,7 @@ const (
 	surge        = 1.5  // over which a window has another audience
 	crowded      = 1.6  // likewise for one week, which varies more
 	exodus       = 0.3  // under which the page's visits are no longer being counted
-	widestSurge  = 1.75 // the most that surge is raised to for one page, on a site whose pages' shares wander
+	widestSurge  = 1.75 // the most that surge is raised to for one page among several, on a site whose pages' shares wander
 	wanderLimit  = 2.3  // it is raised to so many standard deviations of that wandering
 	wanderPages  = 10   // given so many controls
 	wanderVisits = 50   // with so many visits in the window

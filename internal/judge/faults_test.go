@@ -131,7 +131,11 @@ func trend(weekly float64) func(labEdit) {
 // crowd adds visits from another audience, as a multiple of each page's usual ones.
 func (p labEdit) crowd(pages []int, from, through model.Day, times, percent float64) {
 	for _, page := range pages {
-		daily := float64(p.Tally(page, p.Start, p.landing-1).Visits) / float64(p.landing-p.Start)
+		read := p.Between(page, p.Start, p.landing-1)
+		if p.pages != nil { // it may have been published lately
+			read = read[max(slices.IndexFunc(read, func(c sim.Cell) bool { return c.Visits > 0 }), 0):]
+		}
+		daily := float64(p.Tally(page, p.Start, p.landing-1).Visits) / float64(len(read))
 		p.Alter([]int{page}, from, through, func(c sim.Cell) sim.Cell { return c.Add(p.Crowd(times*daily, percent/100)) })
 	}
 }
