@@ -18,6 +18,7 @@ import (
 	"afterword/internal/config"
 	"afterword/internal/model"
 	"afterword/internal/query"
+	"afterword/internal/sheet"
 	"afterword/internal/site"
 	"afterword/internal/store"
 	"afterword/internal/terminal"
@@ -161,15 +162,6 @@ func (a *app) ask(ctx context.Context) (query.Service, []string, error) {
 	return a.service(), names, err
 }
 
-// storedSites is ask for a command that wants those sites whole.
-func (a *app) storedSites(ctx context.Context) ([]query.Site, error) {
-	service, names, err := a.ask(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return service.Sites(ctx, names)
-}
-
 func (a *app) service() query.Service {
 	return query.Service{Loader: a.runner.Loader, Log: a.log, Configured: a.configured}
 }
@@ -192,6 +184,14 @@ func printList[T, Public any](a *app, items []T, public func(T) Public, none str
 			text(items)
 		}
 	})
+}
+
+// printSheet writes a list in the form that --csv or --markdown asked for.
+func (a *app) printSheet(s sheet.Sheet) error {
+	if a.csv {
+		return s.WriteCSV(a.stdout)
+	}
+	return s.WriteMarkdown(a.stdout)
 }
 
 // asItIs is for printList, where the items are in their public form already.

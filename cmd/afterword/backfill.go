@@ -32,9 +32,7 @@ If it is interrupted, running it again carries on where it stopped.`,
 			return a.pass(cmd.Context(), opts)
 		},
 	}
-	set := cmd.Flags()
-	set.Var((*dayFlag)(&opts.Since), "since", "only edits that landed on or after this day")
-	set.Var((*dayFlag)(&opts.Until), "until", "only edits that landed on or before this day")
+	set := withDays(cmd, &opts.Days).Flags()
 	set.BoolVar(&opts.AllCommits, "all-commits", false, "also judge each day's material changes that name no skill")
 	set.BoolVar(&opts.Remeasure, "remeasure", false, "judge even edits whose verdict is final")
 	set.BoolVar(&opts.Deliver, "notify", false, "post the follow-ups, those about history too")

@@ -1,46 +1,60 @@
 package main
 
 import (
-	"slices"
+	"reflect"
 
 	"github.com/spf13/cobra"
 
-	"afterword/gitwatch"
 	"afterword/internal/model"
-	"afterword/internal/terminal"
+	"afterword/internal/query"
+	"afterword/internal/sheet"
 )
 
 func (a *app) editsCommand() *cobra.Command {
-	var skill string
+	var filter query.EditFilter
 	cmd := &cobra.Command{
-		Use:     "edits",
-		Short:   "List the edits and their verdicts",
-		Example: "  afterword edits\n  afterword edits --skill docs-title-rewriter --json",
-		Args:    cobra.NoArgs,
+		Use:   "edits",
+		Short: "List the edits and their verdicts",
+		Example: "  afterword edits\n  afterword edits --skill docs-title-rewriter --json\n" +
+			"  afterword edits --since 2026-01-01 --verdict improved,worsened --csv",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			sites, err := a.storedSites(cmd.Context())
+			service, names, err := a.ask(cmd.Context())
 			if err != nil {
 				return err
 			}
-			var listed []terminal.Listed
-			for _, site := range sites {
-				var edits []model.Edit
-				for _, e := range site.Edits {
-					edits = append(edits, e.Edit)
-				}
-				listed = append(listed, terminal.List(edits, site.Zone, site.Catalog, site.Language)...)
+			edits, _, err := service.Edits(cmd.Context(), names, filter, query.Page{})
+			if err != nil {
+				return err
 			}
-			listed = slices.DeleteFunc(listed, func(e terminal.Listed) bool { return skill != "" && e.Skill != skill })
-			return printList(a, listed, terminal.Listed.Public, "No edits are stored. `afterword run` or `afterword backfill` finds them.", func(edits []terminal.Listed) {
+			if a.csv || a.markdown {
+				return a.printSheet(sheet.Edits(edits))
+			}
+			none := "No edits are stored. `afterword run` or `afterword backfill` finds them."
+			if !reflect.ValueOf(filter).IsZero() {
+				none = "No stored edit matches."
+			}
+			return printList(a, edits, query.Listed.Public, none, func(edits []query.Listed) {
 				a.screen.Edits(edits)
 				a.screen.Gap()
 				a.screen.Tally(edits)
 			})
 		},
 	}
-	cmd.Flags().Func("skill", "only the edits of the skill of this `name`", func(name string) (err error) {
-		skill, err = gitwatch.SkillName(name)
-		return err
+	set := withDays(cmd, &filter.Days).Flags()
+	set.StringVar(&filter.Skill, "skill", "", "only the edits of the skill of this `name`")
+	set.StringVar(&filter.Page, "page", "", "only edits that touched the page at this `path` or URL")
+	set.StringVar(&filter.Thread, "thread", "", "only edits that were proposed in this `thread`")
+	set.Func("verdict", "only edits with one of these `verdicts`: improved, worsened, no_change, cannot_tell, waiting", func(list string) error {
+		filter.Verdicts = append(filter.Verdicts, model.SplitOutcomes(list)...)
+		return nil
 	})
-	return a.withAll(cmd)
+	return a.withSheets(cmd)
+}
+
+// withDays adds the flags that bound the landing days.
+func withDays(cmd *cobra.Command, days *model.Days) *cobra.Command {
+	cmd.Flags().Var((*dayFlag)(&days.Since), "since", "only edits that landed on or after this day")
+	cmd.Flags().Var((*dayFlag)(&days.Until), "until", "only edits that landed on or before this day")
+	return cmd
 }

@@ -15,7 +15,7 @@ import (
 type flags struct {
 	configFile, site, database, logFormat string
 	apiURL                                string
-	json                                  bool
+	json, csv, markdown                   bool
 	now                                   momentFlag
 
 	// These describe one site with no config file.
@@ -82,6 +82,14 @@ func (f *flags) withNow(cmd *cobra.Command) *cobra.Command {
 // withAll adds all of the common flags.
 func (f *flags) withAll(cmd *cobra.Command) *cobra.Command {
 	return f.withSites(f.withJSON(f.withNow(cmd)))
+}
+
+// withSheets is withAll for a command whose list can also be exported.
+func (f *flags) withSheets(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().BoolVar(&f.csv, "csv", false, "print CSV, for a spreadsheet")
+	cmd.Flags().BoolVar(&f.markdown, "markdown", false, "print a Markdown table")
+	f.withAll(cmd).MarkFlagsMutuallyExclusive("json", "csv", "markdown")
+	return cmd
 }
 
 func (f *flags) describesSite() bool {

@@ -11,7 +11,7 @@ import (
 
 	"afterword/internal/english"
 	"afterword/internal/model"
-	"afterword/internal/terminal"
+	"afterword/internal/query"
 	"afterword/internal/wire"
 	"afterword/jobs"
 )
@@ -56,7 +56,7 @@ func (a *app) printPass(result jobs.Result, opts jobs.Options) {
 		edits, summary = result.Edits, "no edits"
 	}
 	if len(edits) > 0 {
-		a.screen.Verdicts(terminal.List(edits, result.Zone, nil, ""), result.News, result.Counted)
+		a.screen.Verdicts(query.List(edits, result.Zone, nil, ""), result.News, result.Counted)
 		summary = english.Count(len(result.Changed), "edit") + " new or changed"
 	}
 	if result.Sent+result.Unsent > 0 {

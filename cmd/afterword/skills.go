@@ -3,11 +3,12 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"afterword/internal/sheet"
 	"afterword/internal/wire"
 )
 
 func (a *app) skillsCommand() *cobra.Command {
-	return a.withAll(&cobra.Command{
+	return a.withSheets(&cobra.Command{
 		Use:   "skills",
 		Short: "Show the scorecard by skill",
 		Long: `Gives the mean effect of each skill's material edits, those too thin to judge alone among them, over all
@@ -22,6 +23,9 @@ sites or the one that --site names, beside that of other people's changes. Effec
 			scores, err := service.Scorecard(cmd.Context(), names)
 			if err != nil {
 				return err
+			}
+			if a.csv || a.markdown {
+				return a.printSheet(sheet.Scores(scores))
 			}
 			return printList(a, scores, wire.NewScore, "No skill has an edit or a proposal yet.", a.screen.Scores)
 		},

@@ -64,7 +64,7 @@ func (a *app) work(ctx context.Context) error {
 	}
 	mux := http.NewServeMux()
 	counts.Serve(mux, worker, a.runner.DB)
-	api.Serve(mux, query.Service{Loader: a.runner.Loader, Log: a.log, Configured: worker.Site}, a.config.APITokens)
+	api.Serve(mux, query.Service{Loader: a.runner.Loader, Log: a.log, Configured: worker.Site}, a.config.APITokens, buildVersion())
 	listener, err := net.Listen("tcp", a.config.Listen)
 	if err != nil {
 		return fmt.Errorf("%w; give this worker an address of its own with `listen` or AFTERWORD_LISTEN", err)

@@ -1,5 +1,5 @@
 // Package api offers afterword's operations to programs: to agents as MCP tools,
-// and to a host platform as JSON over HTTP. Both are thin skins on the same four operations.
+// and to a host platform as JSON over HTTP. Both are thin skins on the same operations.
 package api
 
 import (
@@ -50,6 +50,10 @@ type editRequest struct {
 	Site   string `json:"site,omitempty"`
 }
 
+func (r impactRequest) site() string    { return r.Site }
+func (r scorecardRequest) site() string { return r.Site }
+func (r proposalRequest) site() string  { return r.Site }
+
 // An impactReply is one commit's detail or, where none was asked for, a list.
 type impactReply struct {
 	*wire.Detail
@@ -81,6 +85,15 @@ func (c caller) scope(site string) ([]string, error) {
 	return nil, errForbidden
 }
 
+// knownScope is scope, where a mistyped name would otherwise be answered with an empty list.
+func (c caller) knownScope(ctx context.Context, site string) ([]string, error) {
+	sites, err := c.scope(site)
+	if err == nil && site != "" {
+		err = c.CheckSite(ctx, sites[0])
+	}
+	return sites, err
+}
+
 func (c caller) impact(ctx context.Context, r impactRequest) (reply impactReply, err error) {
 	sites, err := c.scope(r.Site)
 	if err != nil {
@@ -95,10 +108,7 @@ func (c caller) impact(ctx context.Context, r impactRequest) (reply impactReply,
 }
 
 func (c caller) scorecard(ctx context.Context, r scorecardRequest) (reply scorecardReply, err error) {
-	sites, err := c.scope(r.Site)
-	if err == nil && r.Site != "" {
-		err = c.CheckSite(ctx, sites[0])
-	}
+	sites, err := c.knownScope(ctx, r.Site)
 	if err != nil {
 		return reply, err
 	}

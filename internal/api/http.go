@@ -6,10 +6,10 @@ import (
 	"crypto/subtle"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 
 	"afterword/gitwatch"
 	"afterword/internal/config"
@@ -23,100 +23,74 @@ const maxBody = gitwatch.MaxPatch * 5 / 4
 
 var errNoToken = errors.New("send a valid token as `Authorization: Bearer TOKEN`")
 
-// Serve adds the JSON API to mux. With no tokens, it adds nothing.
-func Serve(mux *http.ServeMux, service query.Service, tokens []config.APIToken) {
+// Serve adds the JSON API, its description and the MCP tools to mux. With no tokens, it adds nothing.
+func Serve(mux *http.ServeMux, service query.Service, tokens []config.APIToken, version string) {
 	if len(tokens) == 0 {
 		return
 	}
-	s := server{service: service, tokens: tokens, questions: newLimiter(), uploads: newLimiter()}
-	mux.Handle("GET /v1/impact", handle(s, getImpact))
-	mux.Handle("GET /v1/skills", handle(s, getSkills))
-	mux.Handle("POST /v1/proposals", handle(s, postProposal))
-	mux.Handle("POST /v1/edits", handle(s, postEdit))
-}
-
-func getImpact(c caller, r *http.Request) (reply impactReply, err error) {
-	params := r.URL.Query()
-	request := impactRequest{SHA: params.Get("sha"), Site: params.Get("site")}
-	if params.Has("window_days") {
-		if request.WindowDays, err = strconv.Atoi(params.Get("window_days")); err != nil {
-			return reply, fmt.Errorf("%w: window_days is not a number", query.ErrBadQuestion)
+	s := server{service: service, tokens: tokens, version: version, questions: newLimiter(), uploads: newLimiter()}
+	for _, r := range routes {
+		mux.Handle(r.method+" "+r.path, s.withToken(s.serveRoute(r)))
+	}
+	mux.Handle("/v1/mcp", s.withToken(s.serveMCP))
+	// It tells nothing of any site, and a generator is given only its URL.
+	description := sync.OnceValues(func() ([]byte, error) { return describe(version) })
+	mux.HandleFunc("GET /v1/openapi.json", func(w http.ResponseWriter, r *http.Request) {
+		if text, err := description(); err != nil {
+			s.fail(w, r, err)
+		} else {
+			writeJSON(w, http.StatusOK, json.RawMessage(text))
 		}
-	}
-	return c.impact(r.Context(), request)
-}
-
-func getSkills(c caller, r *http.Request) (scorecardReply, error) {
-	params := r.URL.Query()
-	return c.scorecard(r.Context(), scorecardRequest{Site: params.Get("site"), Skill: params.Get("skill")})
-}
-
-func postProposal(c caller, r *http.Request) (reply Receipt, err error) {
-	request, err := readBody[proposalRequest](r)
-	if err != nil {
-		return reply, err
-	}
-	return c.propose(r.Context(), request)
-}
-
-func postEdit(c caller, r *http.Request) (reply Receipt, err error) {
-	request, err := readBody[editRequest](r)
-	if err != nil {
-		return reply, err
-	}
-	return c.nameEdit(r.Context(), request)
-}
-
-func readBody[Request any](r *http.Request) (request Request, err error) {
-	body := json.NewDecoder(r.Body)
-	body.DisallowUnknownFields()
-	if err := body.Decode(&request); err != nil {
-		return request, fmt.Errorf("%w: %w", query.ErrBadQuestion, err)
-	}
-	return request, nil
+	})
 }
 
 type server struct {
 	service query.Service
 	tokens  []config.APIToken
+	version string
 	// Uploads have slots of their own, so that no slow question keeps a skill from recording its patch.
 	questions, uploads *limiter
 }
 
-// handle checks the token before anything is read, and writes the operation's reply or error as JSON.
-func handle[Reply any](s server, operation func(caller, *http.Request) (Reply, error)) http.Handler {
+// A handler answers a request that has a valid token, unless it returns an error.
+type handler func(http.ResponseWriter, *http.Request, config.APIToken) error
+
+// withToken checks the token before anything is read.
+func (s server) withToken(answer handler) http.Handler {
 	return http.MaxBytesHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Type", "application/json")
-		w.Header().Set("X-Content-Type-Options", "nosniff")
-		err := s.admit(r, func(c caller, r *http.Request) error {
-			reply, err := operation(c, r)
-			if err == nil {
-				_ = json.NewEncoder(w).Encode(reply) // it fails only if the caller has gone
-			}
-			return err
-		})
+		token, err := s.authorize(r)
+		if err == nil {
+			err = answer(w, r, token)
+		}
 		if err != nil {
 			s.fail(w, r, err)
 		}
 	}), maxBody)
 }
 
-// admit calls answer if the request has a valid token, once its turn has come. A question
-// waits behind others about its site. An upload, whose site is in its body, waits behind its token's.
-func (s server) admit(r *http.Request, answer func(caller, *http.Request) error) error {
-	token, err := s.authorize(r)
+func (s server) serveRoute(route route) handler {
+	return func(w http.ResponseWriter, r *http.Request, token config.APIToken) error {
+		return s.inTurn(r.Context(), token, r.Method == http.MethodPost, r.URL.Query().Get("site"), func(ctx context.Context) error {
+			reply, err := route.answer(caller{Service: s.service, sites: token.Sites}, r.WithContext(ctx))
+			if err == nil {
+				writeJSON(w, http.StatusOK, reply)
+			}
+			return err
+		})
+	}
+}
+
+// inTurn does some work once its turn has come. A question waits behind others
+// about its site. An upload, whose site is in its body, waits behind its token's.
+func (s server) inTurn(ctx context.Context, token config.APIToken, upload bool, site string, work work) error {
+	if upload {
+		return s.uploads.run(ctx, string(token.Token), work)
+	}
+	sites, err := caller{sites: token.Sites}.scope(site)
 	if err != nil {
 		return err
 	}
-	c, limit, key := caller{Service: s.service, sites: token.Sites}, s.uploads, string(token.Token)
-	if r.Method != http.MethodPost {
-		sites, err := c.scope(r.URL.Query().Get("site"))
-		if err != nil {
-			return err
-		}
-		limit, key = s.questions, strings.Join(sites, "\n")
-	}
-	return limit.run(r.Context(), key, func(ctx context.Context) error { return answer(c, r.WithContext(ctx)) })
+	return s.questions.run(ctx, strings.Join(sites, "\n"), work)
 }
 
 // authorize compares digests, so that the time taken tells nothing of a token or its length.
@@ -131,21 +105,35 @@ func (s server) authorize(r *http.Request) (config.APIToken, error) {
 	return config.APIToken{}, errNoToken
 }
 
+type errorReply struct {
+	Error string `json:"error"`
+}
+
 func (s server) fail(w http.ResponseWriter, r *http.Request, err error) {
-	status, message := statusOf(err), err.Error()
+	status := statusOf(err)
 	switch status {
 	case http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
 		w.Header().Set("Retry-After", strconv.Itoa(int(maxWait.Seconds())))
-	case http.StatusInternalServerError: // its text is about this machine, not the request
-		s.service.Log.Error().Err(err).Str("call", r.Pattern).Msg("an API call failed")
-		message = "the worker could not answer; its log says why"
 	}
+	writeJSON(w, status, errorReply{s.public(r, err).Error()})
+}
+
+// public returns an error as a caller may see it. One that is about this machine, and not the request, goes to the log.
+func (s server) public(r *http.Request, err error) error {
+	if err == nil || statusOf(err) != http.StatusInternalServerError {
+		return err
+	}
+	s.service.Log.Error().Err(err).Str("call", r.Pattern).Msg("an API call failed")
+	return errors.New("the worker could not answer; its log says why")
+}
+
+func writeJSON(w http.ResponseWriter, status int, reply any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(struct {
-		Error string `json:"error"`
-	}{message})
+	_ = json.NewEncoder(w).Encode(reply) // it fails only if the caller has gone
 }
 
 func statusOf(err error) int {

@@ -40,7 +40,9 @@ type platform struct {
 	commit  string
 }
 
-func newPlatform(t *testing.T) platform {
+func newPlatform(t *testing.T) platform { return newPlatformAt(t, filepath.Join(t.TempDir(), "db")) }
+
+func newPlatformAt(t *testing.T, database string) platform {
 	p := platform{Site: sitetest.New(t), t: t, mux: http.NewServeMux()}
 	p.commit = p.Edit(90, "Skill: titles", -10, 1, 2, 3)
 	p.Export(0, 200)
@@ -48,7 +50,7 @@ func newPlatform(t *testing.T) platform {
 	if err != nil {
 		t.Fatal(err)
 	}
-	db, err := store.Open(t.Context(), filepath.Join(p.Dir, "db"), 1)
+	db, err := store.Open(t.Context(), database, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,7 +65,7 @@ func newPlatform(t *testing.T) platform {
 		},
 	}
 	api.Serve(p.mux, p.service, []config.APIToken{{Token: admin}, {Token: docsOnly, Sites: []string{"docs"}},
-		{Token: blogOnly, Sites: []string{"blog"}}, {Token: noSites, Sites: []string{}}})
+		{Token: blogOnly, Sites: []string{"blog"}}, {Token: noSites, Sites: []string{}}}, "1")
 	return p
 }
 
@@ -125,7 +127,7 @@ func TestTheWrongTokenGetsNothing(t *testing.T) {
 
 func TestWithNoTokensThereIsNoAPI(t *testing.T) {
 	p := platform{t: t, mux: http.NewServeMux()}
-	api.Serve(p.mux, query.Service{}, nil)
+	api.Serve(p.mux, query.Service{}, nil, "1")
 	p.call("", "GET /v1/skills", "", http.StatusNotFound)
 }
 

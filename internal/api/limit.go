@@ -32,6 +32,8 @@ type limiter struct {
 	queues map[string]*queue // of the keys that have a call running or waiting
 }
 
+type work = func(context.Context) error
+
 type queue struct {
 	turn  chan struct{} // full while a call has its turn
 	calls int
@@ -42,7 +44,7 @@ func newLimiter() *limiter {
 }
 
 // run waits for its key's turn and for a free slot, and then calls work with a deadline.
-func (l *limiter) run(ctx context.Context, key string, work func(context.Context) error) error {
+func (l *limiter) run(ctx context.Context, key string, work work) error {
 	q, calls := l.count(key, +1)
 	defer l.count(key, -1)
 	if calls > maxQueued {

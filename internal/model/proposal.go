@@ -50,6 +50,9 @@ const (
 	ProposalExpired ProposalState = "expired"
 )
 
+// ProposalStates are all of the states.
+var ProposalStates = []ProposalState{ProposalOpen, ProposalLanded, ProposalExpired}
+
 // Proposals returns the IDs of the proposals that landed in the claim's change.
 // Where several did, Claim.Proposal joins them with "+".
 func (c Claim) Proposals() []string {

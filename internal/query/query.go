@@ -79,6 +79,7 @@ func (s Service) rows(ctx context.Context, names []string) ([]store.Site, error)
 	if names == nil {
 		return s.DB.Sites(ctx)
 	}
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
 	rows := make([]store.Site, len(names))
 	for i, name := range names {
 		var err error
@@ -100,12 +101,7 @@ func (s Service) load(ctx context.Context, row store.Site) (loaded Site, err err
 	if loaded.Proposals, err = s.DB.Proposals(ctx, row.Name); err != nil {
 		return loaded, err
 	}
-	loaded.Edits = s.visible(loaded.Edits, row)
-	now := s.Time(row.Zone)
-	loaded.Proposals = slices.DeleteFunc(loaded.Proposals, func(p model.Proposal) bool { return !s.Now.IsZero() && p.Recorded.After(now) })
-	for i, p := range loaded.Proposals {
-		loaded.Proposals[i] = p.At(now)
-	}
+	loaded.Edits, loaded.Proposals = s.visible(loaded.Edits, row), s.visibleProposals(loaded.Proposals, row)
 	return loaded, nil
 }
 

@@ -46,8 +46,13 @@ func (q Queries) AddProposal(ctx context.Context, p model.Proposal) (stored mode
 	if err != nil {
 		return stored, false, err
 	}
-	stored, err = one(ctx, q, proposalFields, selectProposals+` AND id = $2`, p.Site, p.ID)
+	stored, err = q.Proposal(ctx, p.Site, p.ID)
 	return stored, n > 0, err
+}
+
+// Proposal returns one proposal, without its patch.
+func (q Queries) Proposal(ctx context.Context, site, id string) (model.Proposal, error) {
+	return one(ctx, q, proposalFields, selectProposals+` AND id = $2`, site, id)
 }
 
 // Proposals returns a site's proposals, oldest first, without their patches.

@@ -6,11 +6,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"afterword/internal/english"
 	"afterword/internal/model"
-	"afterword/internal/wire"
+	"afterword/internal/query"
 )
 
 // meanings says in a few words what each reason is.
@@ -30,39 +29,16 @@ var meanings = map[model.Reason]string{
 	model.AwaitingTraffic: "the traffic does not yet reach past the window",
 }
 
-// A Listed edit is one row of the list.
-type Listed struct {
-	model.Edit
-	DisplayName string
-	Description string
-	day         model.Day
-}
-
-// Public returns the row's public form.
-func (l Listed) Public() wire.ListedEdit {
-	return wire.ListedEdit{Edit: wire.NewEdit(l.Edit), DisplayName: l.DisplayName, Description: l.Description}
-}
-
-// List readies one site's edits for listing.
-func List(edits []model.Edit, zone *time.Location, catalog model.Catalog, language string) []Listed {
-	listed := make([]Listed, len(edits))
-	for i, e := range edits {
-		skill := catalog.Find(e.Skill)
-		listed[i] = Listed{e, skill.DisplayName, skill.Describe(language), model.DayOf(e.Landed, zone)}
-	}
-	return listed
-}
-
 // Edits writes a table of edits.
-func (s Screen) Edits(edits []Listed) {
-	several := slices.ContainsFunc(edits, func(e Listed) bool { return e.Site != edits[0].Site })
+func (s Screen) Edits(edits []query.Listed) {
+	several := slices.ContainsFunc(edits, func(e query.Listed) bool { return e.Site != edits[0].Site })
 	rows := make([][]cell, len(edits))
 	for i, e := range edits {
 		skill := cmp.Or(e.DisplayName, e.Skill)
 		if e.Audit {
 			skill = "[audit] " + skill
 		}
-		rows[i] = cells(e.ID, "", e.day.String(), skill, english.Number(len(e.Pages)), "", result(e.Verdict), e.Subject)
+		rows[i] = cells(e.ID, "", e.Day.String(), skill, english.Number(len(e.Pages)), "", result(e.Verdict), e.Subject)
 		rows[i][5] = outcomeCell(e.Outcome, e.Inconclusive(), e.Possible())
 		if several {
 			rows[i][1].text = e.Site
@@ -74,7 +50,7 @@ func (s Screen) Edits(edits []Listed) {
 }
 
 // Tally writes how many edits have each verdict, and what each reason means.
-func (s Screen) Tally(edits []Listed) {
+func (s Screen) Tally(edits []query.Listed) {
 	var counts model.OutcomeCounts
 	reasons := map[model.Reason]int{}
 	for _, e := range edits {

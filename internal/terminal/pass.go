@@ -6,6 +6,7 @@ import (
 	"afterword/internal/english"
 	"afterword/internal/message"
 	"afterword/internal/model"
+	"afterword/internal/query"
 )
 
 // maxMessages is how many of a site's follow-ups one pass prints. `show` has the rest.
@@ -13,15 +14,15 @@ const maxMessages = 10
 
 // Verdicts writes the edits of a pass, and its news. It gives no row to an unlabelled edit that
 // the traffic does not reach: a long history has hundreds.
-func (s Screen) Verdicts(edits []Listed, news []model.News, counted model.Days) {
+func (s Screen) Verdicts(edits []query.Listed, news []model.News, counted model.Days) {
 	var before, after int
-	edits = slices.DeleteFunc(edits, func(e Listed) bool {
+	edits = slices.DeleteFunc(edits, func(e query.Listed) bool {
 		switch {
 		case e.Skill != "" || counted.Until == 0:
 			return false
-		case e.day < counted.Since:
+		case e.Day < counted.Since:
 			before++
-		case e.day > counted.Until && e.Reason != model.WindowOpen:
+		case e.Day > counted.Until && e.Reason != model.WindowOpen:
 			after++
 		default:
 			return false

@@ -1,0 +1,100 @@
+package sheet
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"afterword/internal/model"
+	"afterword/internal/query"
+)
+
+// listedPages is how many of an edit's pages the table for people names.
+const listedPages = 3
+
+type edit = query.Listed
+
+// Edits returns a list of edits.
+func Edits(edits []query.Listed) Sheet {
+	several := slices.ContainsFunc(edits, func(e edit) bool { return e.Site != edits[0].Site })
+	return newSheet(edits, editData, []column[edit]{
+		{"Edit", func(e edit) string { return code(e.ID) }},
+		{"Site", func(e edit) string {
+			if !several {
+				return ""
+			}
+			return code(e.Site)
+		}},
+		{"Landed", func(e edit) string { return e.Day.String() }},
+		{"Skill", func(e edit) string { return code(cmp.Or(e.DisplayName, e.Skill)) }},
+		{"Change", func(e edit) string { return code(e.Subject) }},
+		{"Pages", somePages},
+		{"Verdict", editVerdict},
+		{"Metric", func(e edit) string { return code(words(e.Metric.String())) }},
+		{"Effect (95% range)", func(e edit) string {
+			if e.Measurement == nil {
+				return ""
+			}
+			return fmt.Sprintf("%+.1f %s (%+.1f to %+.1f)", e.Effect, e.Metric.Unit(), e.Low, e.High)
+		}},
+	})
+}
+
+func measurement(e edit) *model.Measurement { return e.Measurement }
+
+var editData = []column[edit]{
+	{"id", func(e edit) string { return e.ID }},
+	{"site", func(e edit) string { return inert(e.Site) }},
+	{"skill", func(e edit) string { return inert(e.Skill) }},
+	{"landed", func(e edit) string { return e.Landed.Format(time.RFC3339) }},
+	{"subject", func(e edit) string { return inert(e.Subject) }},
+	{"verdict", func(e edit) string { return string(e.Outcome) }},
+	{"inconclusive", func(e edit) string { return strconv.FormatBool(e.Inconclusive()) }},
+	figure("confidence", measurement, func(m model.Measurement) string { return unlessZero(m.Confidence) }),
+	{"reason", func(e edit) string { return string(e.Reason) }},
+	{"metric", func(e edit) string { return inert(e.Metric.String()) }},
+	{"unit", func(e edit) string { return e.Metric.Unit() }},
+	figure("effect", measurement, func(m model.Measurement) string { return number(m.Effect) }),
+	figure("low", measurement, func(m model.Measurement) string { return number(m.Low) }),
+	figure("high", measurement, func(m model.Measurement) string { return number(m.High) }),
+	figure("p", measurement, func(m model.Measurement) string { return number(m.P) }),
+	figure("edited_change", measurement, func(m model.Measurement) string { return number(m.EditedChange) }),
+	figure("site_change", measurement, func(m model.Measurement) string { return number(m.SiteChange) }),
+	figure("visits_change", measurement, func(m model.Measurement) string { return number(m.VisitsChange) }),
+	{"window_days", func(e edit) string { return unlessZero(e.WindowDays) }},
+	{"visits", func(e edit) string { return strconv.Itoa(e.Visits) }},
+	{"visits_before", func(e edit) string { return strconv.Itoa(e.VisitsBefore) }},
+	{"pages", func(e edit) string { return inert(strings.Join(e.Pages, " ")) }},
+	{"commits", func(e edit) string { return strings.Join(e.Commits, " ") }},
+	{"pull_request", func(e edit) string { return unlessZero(e.PullRequest) }},
+	{"proposal", func(e edit) string { return e.Proposal }},
+	{"thread", func(e edit) string { return inert(e.Thread) }},
+	{"reverted", func(e edit) string { return strconv.FormatBool(e.Reverted) }},
+	{"explanation", func(e edit) string { return inert(e.Explanation) }},
+}
+
+func somePages(e edit) string {
+	var names []string
+	for _, page := range e.Pages[:min(len(e.Pages), listedPages)] {
+		names = append(names, code(page))
+	}
+	list := strings.Join(names, ", ")
+	if more := len(e.Pages) - listedPages; more > 0 {
+		list += fmt.Sprintf(" and %d more", more)
+	}
+	return list
+}
+
+func editVerdict(e edit) string {
+	return verdict(e.Outcome.Label(e.Inconclusive(), e.Possible()), e.Reason)
+}
+
+func verdict(label string, reason model.Reason) string {
+	if reason == "" {
+		return words(label)
+	}
+	return words(label + ": " + string(reason))
+}
