@@ -130,7 +130,7 @@ func (p *pass) begin(ctx context.Context) (err error) {
 
 // use makes a state the one that follow-ups and the result are made from.
 func (p *pass) use(st site.State) {
-	p.outbox = outbox.Outbox{Site: p.settings, Now: st.Now, Zone: st.Zone, CommitURL: st.CommitURL, HistoryEnds: st.Progress.HistoryEnds}
+	p.outbox = outbox.Outbox{Site: p.settings, Now: st.Now, Zone: st.Zone, CommitURL: st.CommitURL, Links: st.Links, HistoryEnds: st.Progress.HistoryEnds}
 	p.result.Zone, p.result.Counted = st.Zone, st.Progress.Counted
 	p.result.FirstPass = p.state.Progress.HistoryEnds == 0 && st.Progress.HistoryEnds != 0
 }
@@ -211,6 +211,9 @@ func (p *pass) refresh(ctx context.Context) (*site.Update, error) {
 func (p *pass) save(ctx context.Context, changes store.Update) error {
 	return p.write(ctx, func(q store.Queries) error {
 		if err := q.Save(ctx, changes); err != nil {
+			return err
+		}
+		if err := p.outbox.QueueEvents(ctx, q, changes, p.state.LastPass, p.state.Progress.Head); err != nil {
 			return err
 		}
 		return outbox.Revise(ctx, q, changes.Edits)

@@ -36,7 +36,7 @@ type outgoing struct {
 // The note, if any, is worth logging. The error, if any, is a *[Failure] or [ErrNoPullRequest].
 func Send(ctx context.Context, s Settings, f model.FollowUp, now time.Time) (note string, err error) {
 	out := outgoing{id: f.ID, now: now, message: message.Compose(f.News), edit: f.News.Edit}
-	if len(out.message) == 0 {
+	if len(out.message) == 0 && !s.Wants(f.News.Event) {
 		return "", never("there is no successful measurement to post")
 	}
 	out.unconfirmed = f.News.Corrects != nil && f.Revision == 0
@@ -50,6 +50,12 @@ func Send(ctx context.Context, s Settings, f model.FollowUp, now time.Time) (not
 // SendSummary is Send for several results as one message. It is only for a chat.
 func SendSummary(ctx context.Context, s Settings, news []model.News, now time.Time) (note string, err error) {
 	return deliver(ctx, s, outgoing{now: now, message: message.Summary(news)})
+}
+
+// SendDigest is Send for the news of a site's digest, whose name is the same on every attempt.
+func SendDigest(ctx context.Context, s Settings, site, name string, news []model.News, now time.Time) (note string, err error) {
+	m := message.Digest(news)
+	return deliver(ctx, s, outgoing{id: "digest_" + name, now: now, message: m, event: wire.NewDigestEvent(site, news, m.String())})
 }
 
 // Test posts a message that says the destination works. A forge has [Forge.Check] instead.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -13,7 +14,9 @@ import (
 // Settings is one entry of a site's notify list. Exactly one destination is set.
 type Settings struct {
 	// Name tells two destinations of a kind apart. Follow-ups are remembered by it.
-	Name       string      `mapstructure:"name"`
+	Name string `mapstructure:"name"`
+	// Digest is "weekly" where results are gathered into one message, and otherwise empty.
+	Digest     string      `mapstructure:"digest"`
 	Slack      *Slack      `mapstructure:"slack"`
 	Telegram   *Telegram   `mapstructure:"telegram"`
 	Discord    *Discord    `mapstructure:"discord"`
@@ -49,6 +52,11 @@ func (s Settings) Label() string {
 // IsChat reports whether the destination is a channel that people read, rather than a program or a pull request.
 func (s Settings) IsChat() bool { return s.Webhook == nil && s.Forge() == nil }
 
+// Wants reports whether the destination has asked for an event, which only a generic webhook can.
+func (s Settings) Wants(event model.Event) bool {
+	return s.Webhook != nil && slices.Contains(s.Webhook.Events, event)
+}
+
 // Forge returns the destination if it comments on pull requests, and otherwise nil.
 func (s Settings) Forge() *Forge {
 	for _, d := range s.destinations() {
@@ -73,6 +81,10 @@ func (s Settings) Validate() error {
 		return errors.New("no destination: set one of slack, telegram, discord, mattermost, webhook, github, gitlab or gitea")
 	case len(set) > 1:
 		return fmt.Errorf("%s and %s are in one entry: start each destination with its own \"- \"", set[0].kind, set[1].kind)
+	case s.Digest != "" && s.Digest != "weekly":
+		return errors.New("digest: want weekly, or leave it out")
+	case s.Digest != "" && s.Forge() != nil:
+		return errors.New("digest: a comment belongs on one pull request, so a forge takes no digest")
 	}
 	if err := set[0].validate(); err != nil {
 		return fmt.Errorf("%s.%w", set[0].kind, err)

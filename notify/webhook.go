@@ -5,7 +5,9 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,14 +18,18 @@ import (
 
 // Webhook is any receiver that follows Standard Webhooks.
 type Webhook struct {
-	URL    model.Secret `mapstructure:"url"`
-	Secret model.Secret `mapstructure:"secret"` // without one, requests are not signed
+	URL    model.Secret  `mapstructure:"url"`
+	Secret model.Secret  `mapstructure:"secret"` // without one, requests are not signed
+	Events []model.Event `mapstructure:"events"` // beyond measurements and their corrections
 }
 
 // minKey is the shortest signing key that the standard allows, in bytes.
 const minKey = 24
 
 func (w *Webhook) validate() error {
+	if slices.ContainsFunc(w.Events, func(e model.Event) bool { return !slices.Contains(model.Events, e) }) {
+		return fmt.Errorf("events: want some of %v; measurements and corrections come without asking", model.Events)
+	}
 	if err := checkURL("url", reveal(w.URL)); err != nil || reveal(w.Secret) == "" {
 		return err
 	}

@@ -33,6 +33,7 @@ type actionsRunner struct {
 	workspace string
 	temp      string
 	values    map[string]string // of the workflow's expressions
+	private   bool              // the repository
 	readOnly  atomic.Bool
 }
 
@@ -79,10 +80,7 @@ func (r *actionsRunner) wantJob(failure string) {
 	for _, step := range r.steps {
 		due := failed == ""
 		if step.If != "" {
-			if step.If != "always() && steps.state.outcome == 'success'" {
-				r.t.Fatalf("this test cannot evaluate %q", step.If)
-			}
-			due = succeeded["state"]
+			due = r.holds(step.If, succeeded)
 		}
 		if step.Run == "" || !due {
 			continue
@@ -98,11 +96,33 @@ func (r *actionsRunner) wantJob(failure string) {
 	r.checkOut()
 }
 
+// holds evaluates a step's condition, which must be made of the terms that it knows, joined by &&.
+func (r *actionsRunner) holds(condition string, succeeded map[string]bool) bool {
+	terms := map[string]bool{
+		"always()":                          true,
+		"steps.state.outcome == 'success'":  succeeded["state"],
+		"steps.report.outcome == 'success'": succeeded["report"],
+		"vars.AFTERWORD_REPORT_REPOSITORY":  r.values["${{ vars.AFTERWORD_REPORT_REPOSITORY }}"] != "",
+		"(github.event.repository.private || vars.AFTERWORD_PUBLIC == 'true')": r.private,
+	}
+	all := true
+	for term := range strings.SplitSeq(condition, " && ") {
+		value, known := terms[term]
+		if !known {
+			r.t.Fatalf("this test cannot evaluate %q", term)
+		}
+		all = all && value
+	}
+	return all
+}
+
+func (r *actionsRunner) summaryFile() string { return filepath.Join(r.temp, "summary.md") }
+
 func (r *actionsRunner) command(step workflowStep) *exec.Cmd {
 	cmd := exec.CommandContext(r.t.Context(), "bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step.Run)
 	cmd.Dir = r.workspace
 	cmd.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_TERMINAL_PROMPT=0",
-		"RUNNER_TEMP="+r.temp, "GITHUB_SERVER_URL="+r.server, "GITHUB_REPOSITORY=docs")
+		"RUNNER_TEMP="+r.temp, "GITHUB_SERVER_URL="+r.server, "GITHUB_REPOSITORY=docs", "GITHUB_STEP_SUMMARY="+r.summaryFile())
 	for name, expression := range step.Env {
 		cmd.Env = append(cmd.Env, name+"="+r.values[expression])
 	}
@@ -138,8 +158,17 @@ func TestTheActionsExampleKeepsItsStateWithNoCache(t *testing.T) {
 		t.Error("a job that could not keep the state changed it, or posted")
 	}
 
+	r.values["${{ vars.AFTERWORD_REPORT_REPOSITORY }}"], r.values["${{ secrets.AFTERWORD_REPORT_TOKEN || github.token }}"] = "docs", "job-token"
 	r.wantJob("")
+	if _, err := os.Stat(r.summaryFile()); err == nil || site.Repo.Git("branch", "--list", "afterword-report") != "" {
+		t.Error("a public repository showed its results unasked")
+	}
+	r.private = true
 	r.wantJob("")
+	summary, err := os.ReadFile(r.summaryFile())
+	must(t, err)
+	wantText(t, string(summary), "| `titles` |", "| Edit |")
+	wantText(t, site.Repo.Git("show", "afterword-report:index.html"), `id="edit-`+site.Hook.Posts()[0].Data.ID)
 	if posts := site.Hook.Posts(); len(posts) != 2 || posts[0].ID != posts[1].ID {
 		t.Errorf("want one failed attempt and one success; got %+v", posts)
 	}

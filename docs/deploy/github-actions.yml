@@ -78,7 +78,7 @@ jobs:
       - name: Run a pass
         timeout-minutes: 40 # within the job's, so that the state is still saved
         run: |
-          "$RUNNER_TEMP/afterword" run --config site/afterword.yaml --db state/afterword.db
+          "$RUNNER_TEMP/afterword" run --config site/afterword.yaml --db state/afterword.db >/dev/null # the log may be public
         env: # each ${NAME} in afterword.yaml
           SLACK_WEBHOOK: ${{ secrets.SLACK_WEBHOOK }}
           GITHUB_TOKEN: ${{ github.token }}
@@ -99,3 +99,42 @@ jobs:
         env:
           STATE_KEY: ${{ secrets.AFTERWORD_STATE_KEY }}
           TOKEN: ${{ github.token }}
+
+      # Results tell of the site's traffic, and anyone can see a public repository's summaries and artifacts.
+      # There, set the variable AFTERWORD_PUBLIC to true if that is what you want.
+      - name: Write the summary and the report
+        id: report
+        if: always() && steps.state.outcome == 'success' && (github.event.repository.private || vars.AFTERWORD_PUBLIC == 'true')
+        run: |
+          ask() { "$RUNNER_TEMP/afterword" "$@" --config site/afterword.yaml --db state/afterword.db; }
+          {
+            printf '## Skills\n\n'
+            ask skills --markdown
+            printf '\n## Edits of the last 90 days\n\n'
+            ask edits --markdown --since "$(date -d '90 days ago' +%F)"
+          } >> "$GITHUB_STEP_SUMMARY"
+          mkdir report
+          ask report --out report/index.html
+
+      - uses: actions/upload-artifact@v4
+        if: always() && steps.report.outcome == 'success'
+        with:
+          name: afterword-report
+          path: report
+
+      # For report_url, which needs an address that lasts. Set the variable AFTERWORD_REPORT_REPOSITORY to an owner/name
+      # whose GitHub Pages serve the branch afterword-report and, unless it is this repository, the secret
+      # AFTERWORD_REPORT_TOKEN to a token that can push there. Pages are public on most plans, even for a private repository.
+      - name: Publish the report
+        if: always() && steps.report.outcome == 'success' && vars.AFTERWORD_REPORT_REPOSITORY
+        run: |
+          cd report
+          touch .nojekyll
+          git init -q
+          git add .
+          git -c user.name=afterword -c user.email=afterword@users.noreply.github.com commit -q -m "afterword's report"
+          git -c credential.helper='!echo username=x-access-token; echo "password=$TOKEN"; :' \
+            push -q --force "$GITHUB_SERVER_URL/$REPOSITORY.git" HEAD:refs/heads/afterword-report
+        env:
+          REPOSITORY: ${{ vars.AFTERWORD_REPORT_REPOSITORY }}
+          TOKEN: ${{ secrets.AFTERWORD_REPORT_TOKEN || github.token }}

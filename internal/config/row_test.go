@@ -59,6 +59,10 @@ func rowSite(t *testing.T, dir, defaults, columns string) Site {
 // rowCases gives, for a row, part of the reason why it is refused, or "" if it is allowed.
 var rowCases = []struct{ defaults, columns, refusal string }{
 	{plain, `"branch": "live", "traffic.host": "b.example"`, ""},
+	{plain, `"url": "https://other.example/docs", "report_url": "https://other.example/report.html"`, ""},
+	{plain, `"report_url": "https://u:hunter2@other.example/report.html"`, "report_url: want"},
+	{plain, `"report_url": "https://other.example/#top"`, "report_url: want"},
+	{plain, `"url": "file:///srv/a"`, "url: want"},
 	{plain, `"repo": "tenants/b/docs"`, ""},
 	{plain, `"repo": "tenants/a/docs"`, "repo: that path"},
 	{plain, `"repo": "tenants/b/../a"`, "repo: that path"},

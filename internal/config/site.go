@@ -34,6 +34,8 @@ var measuredOutcomes = []model.Outcome{model.Improved, model.Worsened, model.NoC
 type Site struct {
 	Name        string            `mapstructure:"name"`
 	Git         gitwatch.Settings `mapstructure:",squash"`
+	URL         string            `mapstructure:"url"`
+	ReportURL   string            `mapstructure:"report_url"`
 	Timezone    string            `mapstructure:"timezone"`
 	Language    string            `mapstructure:"language"`
 	Pages       pages.Settings    `mapstructure:"pages"`
@@ -145,6 +147,7 @@ func (s Site) validate() error {
 		return errors.New("deploy_delay: want a duration of zero or more, such as 2h")
 	}
 	errs := []error{CheckFloors(s.Settle, s.MaxMargin, s.MinVisits), s.Git.Validate(), within("pages", s.Pages.Validate()), within("traffic", s.Traffic.Validate()), s.validateMetrics(), s.validateNotify()}
+	errs = append(errs, checkLink("url", s.URL), checkLink("report_url", s.ReportURL))
 	for i, rule := range s.Attribute {
 		errs = append(errs, within(fmt.Sprintf("attribute[%d]", i), rule.Validate()))
 	}

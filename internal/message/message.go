@@ -13,14 +13,26 @@ func Compose(n model.News) Message {
 	w := wordsIn(n.Language)
 	switch f, measured := findingOf(n); {
 	case n.Corrects != nil:
-		return w.correction(n)
-	case !measured:
+		return w.withReport("\n", w.correction(n), n)
+	case !measured || n.Event != "":
 		return nil
 	case n.Edit != nil:
-		return w.edit(n, f)
+		return w.withReport("\n", w.edit(n, f), n)
 	default:
-		return w.score(*n.Score, f)
+		return w.withReport("\n", w.score(*n.Score, f), n)
 	}
+}
+
+// withReport follows a message with a link to its subject in the published report, if there is one.
+func (w words) withReport(separator string, m Message, n model.News) Message {
+	url := n.Links.Report
+	if n.Edit != nil {
+		url = n.Links.Edit(n.Edit.ID)
+	}
+	if len(m) == 0 || !Linkable(url) {
+		return m
+	}
+	return join(separator, m, Message{{Text: w.say("edit.report", nil).String(), Style: Link, URL: url, Essential: true}})
 }
 
 // Text returns the message as plain text that is safe for a terminal.

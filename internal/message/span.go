@@ -15,6 +15,8 @@ type Span struct {
 	Text  string
 	Style Style
 	URL   string // of a link
+	// Essential marks a link whose text is no use without it, so plain text gives its URL too.
+	Essential bool
 }
 
 // A Style says how a span is shown.
@@ -51,7 +53,10 @@ func named(name string, s Style) Message {
 }
 
 // linkable matches the URLs that cannot end any destination's link early.
-var linkable = regexp.MustCompile(`^https?://[\w.~:/%+=?-]+$`)
+var linkable = regexp.MustCompile(`^https?://\w[\w.~:/%+=?#-]*$`)
+
+// Linkable reports whether a URL can be a link in a message.
+func Linkable(url string) bool { return linkable.MatchString(url) }
 
 // linked holds a commit's short hash, as a link if the URL can be one.
 func linked(label, url string) Message {
@@ -81,6 +86,9 @@ func (m Message) String() string {
 	var b strings.Builder
 	for _, s := range m {
 		b.WriteString(s.Text)
+		if s.Essential {
+			b.WriteString(": " + s.URL)
+		}
 	}
 	return b.String()
 }

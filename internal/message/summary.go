@@ -11,25 +11,30 @@ import (
 const summarised = 8
 
 // Summary tells of several successful measurements of one site at once, those that call for action first.
-func Summary(news []model.News) Message {
+func Summary(news []model.News) Message { return summary("summary.heading", news) }
+
+// Digest is Summary for a week's measurements.
+func Digest(news []model.News) Message { return summary("summary.digest", news) }
+
+func summary(headingID string, news []model.News) Message {
 	w := wordsIn(news[0].Language)
 	var worse, better, others []Message
 	for _, n := range news {
 		switch f, ok := findingOf(n); {
 		case !ok:
 		case f.chance > 0:
-			others = append(others, w.summaryLine(n, f))
+			others = append(others, w.withReport(" ", w.summaryLine(n, f), n))
 		case f.outcome == model.Worsened:
-			worse = append(worse, w.summaryLine(n, f))
+			worse = append(worse, w.withReport(" ", w.summaryLine(n, f), n))
 		case f.outcome == model.Improved:
-			better = append(better, w.summaryLine(n, f))
+			better = append(better, w.withReport(" ", w.summaryLine(n, f), n))
 		default:
-			others = append(others, w.summaryLine(n, f))
+			others = append(others, w.withReport(" ", w.summaryLine(n, f), n))
 		}
 	}
 	lines := slices.Concat(worse, better, others)
 	size := func(lines []Message) Message { return w.number(float64(len(lines))) }
-	heading := join(" ", w.count("summary.heading", float64(len(lines))),
+	heading := join(" ", w.count(headingID, float64(len(lines))),
 		w.say("summary.tally", args{"better": size(better), "worse": size(worse), "others": size(others)}))
 	if len(lines) > summarised {
 		lines = append(lines[:summarised], w.say("summary.more", args{"n": size(lines[summarised:]), "command": literal("afterword edits")}))

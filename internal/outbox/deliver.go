@@ -61,7 +61,7 @@ type tally struct{ sent, dropped int }
 // outgoing returns the pending follow-ups that the stored edits still bear out, and
 // how many more are held back until an edit behind them has been judged again.
 func (s Sender) outgoing(ctx context.Context) (ready []model.FollowUp, held int, err error) {
-	pending, err := s.Session.Pending(ctx, s.Site.Name)
+	pending, err := s.pending(ctx)
 	if err != nil || len(pending) == 0 {
 		return nil, 0, err
 	}
@@ -74,7 +74,7 @@ func (s Sender) outgoing(ctx context.Context) (ready []model.FollowUp, held int,
 		if scored, err = s.reviseScores(ctx, s.Session.Queries, pending, edits); err != nil {
 			return nil, 0, err
 		}
-		if pending, err = s.Session.Pending(ctx, s.Site.Name); err != nil {
+		if pending, err = s.pending(ctx); err != nil {
 			return nil, 0, err
 		}
 	}
@@ -84,8 +84,41 @@ func (s Sender) outgoing(ctx context.Context) (ready []model.FollowUp, held int,
 			doubted[e.ID], doubted[model.SkillSubject(e.Skill)] = true, true
 		}
 	}
-	ready = slices.DeleteFunc(pending, func(f model.FollowUp) bool { return doubted[f.Subject] || f.News.Score != nil && !scored })
-	return ready, len(pending) - len(ready), nil
+	isHeld := func(f model.FollowUp) bool { return doubted[f.Subject] || f.News.Score != nil && !scored }
+	heldDigests := map[string]bool{} // a digest goes whole, or waits whole
+	for _, f := range pending {
+		if f.Digest != "" && isHeld(f) {
+			heldDigests[f.Digest] = true
+		}
+	}
+	ready = slices.DeleteFunc(pending, func(f model.FollowUp) bool { return isHeld(f) || heldDigests[f.Digest] })
+	return ready, len(pending) - len(ready), s.makeDigests(ctx, ready)
+}
+
+// pending returns the follow-ups that are due to be sent. It drops those that were queued for a setting which their destination no longer has.
+func (s Sender) pending(ctx context.Context) (due []model.FollowUp, err error) {
+	queued, err := s.Session.Pending(ctx, s.Site.Name)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range queued {
+		if to, ok := s.find(f.Destination); !ok || takes(to, f) {
+			due = append(due, f)
+		} else if err := s.Session.DropFollowUp(ctx, f); err != nil {
+			return nil, err
+		}
+	}
+	return s.withoutWaiting(ctx, due)
+}
+
+func takes(to notify.Settings, f model.FollowUp) bool {
+	switch n := f.News; {
+	case n.Event != "":
+		return to.Wants(n.Event)
+	case n.Edit != nil && n.Corrects == nil && n.Edit.Possible():
+		return to.Digest != "" || f.Digest != ""
+	}
+	return true
 }
 
 // A post is the follow-ups that go out as one message.
@@ -94,12 +127,13 @@ type post []model.FollowUp
 // posts arranges a destination's queue. A correction, or an answer that has
 // a thread to go to, is always a message of its own.
 func posts(to notify.Settings, queue []model.FollowUp) (all []post) {
+	all, queue = digests(queue)
 	mergeable := func(f model.FollowUp) bool {
 		return to.IsChat() && f.News.Corrects == nil && (f.News.Edit == nil || !to.Threads(f.News.Edit.Thread))
 	}
 	summary := slices.DeleteFunc(slices.Clone(queue), func(f model.FollowUp) bool { return !mergeable(f) })
 	if len(summary) > maxSingly {
-		all, queue = []post{summary}, slices.DeleteFunc(queue, mergeable)
+		all, queue = append(all, summary), slices.DeleteFunc(queue, mergeable)
 	}
 	for _, f := range queue {
 		all = append(all, post{f})
@@ -174,12 +208,15 @@ func (s Sender) send(ctx context.Context, to notify.Settings, p post) error {
 }
 
 func (p post) attempt(ctx context.Context, to notify.Settings, now time.Time) (note string, err error) {
-	if len(p) == 1 {
+	if len(p) == 1 && p[0].Digest == "" {
 		return notify.Send(ctx, to, p[0], now)
 	}
 	news := make([]model.News, len(p))
 	for i, f := range p {
 		news[i] = f.News
+	}
+	if p[0].Digest != "" {
+		return notify.SendDigest(ctx, to, p[0].Site, p[0].Digest, news, now)
 	}
 	return notify.SendSummary(ctx, to, news, now)
 }

@@ -13,6 +13,7 @@ import (
 	"afterword/internal/config"
 	"afterword/internal/model"
 	"afterword/internal/store"
+	"afterword/notify"
 )
 
 // An Outbox is one site's follow-ups, as one pass sees them.
@@ -21,6 +22,7 @@ type Outbox struct {
 	Now         time.Time
 	Zone        *time.Location
 	CommitURL   string
+	Links       model.Links
 	HistoryEnds model.Day // see store.Progress
 
 	Queued int // how many follow-ups it has added
@@ -28,7 +30,7 @@ type Outbox struct {
 
 // News returns the news of an edit's verdict.
 func (o *Outbox) News(e model.Edit) model.News {
-	return model.News{At: o.Now, Language: o.Site.Language, Edit: &e, CommitURL: o.CommitURL}
+	return model.News{At: o.Now, Language: o.Site.Language, Edit: &e, CommitURL: o.CommitURL, Links: o.Links}
 }
 
 // QueueVerdict queues the follow-ups of an edit's new verdict, in place of any that the one before left unsent.
@@ -42,14 +44,17 @@ func (o *Outbox) QueueVerdict(ctx context.Context, q store.Queries, e store.Edit
 			return err
 		}
 	}
-	if err := o.queueCorrections(ctx, q, e.Edit, earlier); err != nil || !o.worthPosting(e.Edit) {
+	if err := o.queueCorrections(ctx, q, e.Edit, earlier); err != nil {
 		return err
 	}
-	if !o.worthPosting(before) && !o.isHistory(e) {
-		return o.announce(ctx, q, e.Edit, o.destinations())
+	if err := o.queueVerdictEvents(ctx, q, e, before); err != nil {
+		return err
 	}
-	var owed []string // it is no news now, except to those who were still waiting to hear
-	for _, f := range earlier {
+	var owed []string
+	if !o.isHistory(e) {
+		owed = slices.DeleteFunc(o.destinations(), func(destination string) bool { return o.isFor(destination, before) })
+	}
+	for _, f := range earlier { // even if it is no news now, some were still waiting to hear
 		if f.State != model.Sent {
 			owed = append(owed, f.Destination)
 		}
@@ -60,10 +65,8 @@ func (o *Outbox) QueueVerdict(ctx context.Context, q store.Queries, e store.Edit
 // QueueHistory queues the measurements of some edits, however old.
 func (o *Outbox) QueueHistory(ctx context.Context, q store.Queries, edits []store.Edit) error {
 	for _, e := range edits {
-		if o.worthPosting(e.Edit) {
-			if err := o.announce(ctx, q, e.Edit, o.destinations()); err != nil {
-				return err
-			}
+		if err := o.announce(ctx, q, e.Edit, o.destinations()); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -79,23 +82,52 @@ func Revise(ctx context.Context, q store.Queries, edits []store.Edit) error {
 		if err := q.SetWithdrawn(ctx, e.Site, e.ID, e.Withdrawn); err != nil {
 			return err
 		}
-		followUps, err := q.FollowUpsAbout(ctx, e.Site, e.ID)
-		if err != nil {
+		if err := reviseUnsent(ctx, q, e.ID, e.Edit); err != nil {
 			return err
 		}
-		for _, f := range followUps {
-			if f.News.Edit = &e.Edit; f.State != model.Sent {
-				if err := q.Revise(ctx, f); err != nil {
-					return err
-				}
+	}
+	return nil
+}
+
+// reviseUnsent puts an edit as it now is into the unsent follow-ups about a subject.
+func reviseUnsent(ctx context.Context, q store.Queries, subject string, e model.Edit) error {
+	followUps, err := q.FollowUpsAbout(ctx, e.Site, subject)
+	if err != nil {
+		return err
+	}
+	for _, f := range followUps {
+		if f.News.Edit = &e; f.State != model.Sent {
+			if err := q.Revise(ctx, f); err != nil {
+				return err
 			}
 		}
 	}
 	return nil
 }
 
-func (o *Outbox) worthPosting(e model.Edit) bool {
-	return e.Informative() && slices.Contains(o.Site.NotifyOn, e.Outcome) && (e.Skill != "" || o.Site.AllCommits)
+// worthPosting reports whether an edit's verdict is worth a message of its own.
+func (o *Outbox) worthPosting(e model.Edit) bool { return e.Informative() && o.isWanted(e) }
+
+// isFor reports whether a destination hears of an edit's verdict. One that is only possible is told only in a digest.
+func (o *Outbox) isFor(destination string, e model.Edit) bool {
+	to, _ := o.find(destination)
+	return o.worthPosting(e) || to.Digest != "" && e.Possible() && o.isWanted(e)
+}
+
+func (o *Outbox) isWanted(e model.Edit) bool {
+	return slices.Contains(o.Site.NotifyOn, e.Outcome) && o.isFollowed(e)
+}
+
+func (o *Outbox) isFollowed(e model.Edit) bool { return e.Skill != "" || o.Site.AllCommits }
+
+// find returns a destination's settings, unless it has been renamed or removed.
+func (o *Outbox) find(destination string) (notify.Settings, bool) {
+	for _, to := range o.Site.Notify {
+		if to.Label() == destination {
+			return to, true
+		}
+	}
+	return notify.Settings{}, false
 }
 
 // isHistory reports whether a window was complete before the site's first pass, or before whatever made the edit measurable.
@@ -111,8 +143,9 @@ func (o *Outbox) destinations() []string {
 	return labels
 }
 
-// announce queues an edit's measurement for those of the destinations that have not heard of it.
+// announce queues an edit's measurement for those of the destinations that it is for, and that have not heard of it.
 func (o *Outbox) announce(ctx context.Context, q store.Queries, e model.Edit, destinations []string) error {
+	destinations = slices.DeleteFunc(destinations, func(destination string) bool { return !o.isFor(destination, e) })
 	if len(destinations) == 0 {
 		return nil
 	}
@@ -146,7 +179,7 @@ func (o *Outbox) toldAlready(ctx context.Context, q store.Queries, e model.Edit)
 	shared := func(page string) bool { _, found := slices.BinarySearch(pages, page); return found }
 	sent, err := q.SentBetween(ctx, o.Site.Name, day.Start(o.Zone), (day + 1).Start(o.Zone))
 	for _, f := range sent {
-		if old := f.News.Edit; old != nil && slices.ContainsFunc(old.CountedPages(), shared) {
+		if old := f.News.Edit; old != nil && f.News.Event == "" && slices.ContainsFunc(old.CountedPages(), shared) {
 			destinations = append(destinations, f.Destination)
 		}
 	}

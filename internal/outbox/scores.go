@@ -30,7 +30,7 @@ func (o *Outbox) QueueScores(ctx context.Context, q store.Queries, edits []store
 			if to.Forge() != nil { // it belongs to no one pull request
 				continue
 			}
-			if err := o.enqueue(ctx, q, to.Label(), 0, model.News{At: o.Now, Language: o.Site.Language, Score: &f.Score}); err != nil {
+			if err := o.enqueue(ctx, q, to.Label(), 0, model.News{At: o.Now, Language: o.Site.Language, Links: o.Links, Score: &f.Score}); err != nil {
 				return err
 			}
 		}

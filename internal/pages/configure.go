@@ -9,7 +9,7 @@ import (
 
 func starlight(s *site) {
 	config := s.config(s.marker).holder("integrations")
-	s.Base = asPrefix(config.get("base").text)
+	s.Base, s.Origin = asPrefix(config.get("base").text), asOrigin(config.get("site").text)
 	if src := config.get("srcDir").text; src != "" {
 		s.setRoot(path.Join(src, "content/docs"))
 	}

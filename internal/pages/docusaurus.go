@@ -9,7 +9,7 @@ import (
 
 func docusaurus(s *site) {
 	config := s.config(s.marker)
-	s.Base = asPrefix(config.find("baseUrl").text)
+	s.Base, s.Origin = asPrefix(config.find("baseUrl").text), asOrigin(config.holder("baseUrl").get("url").text)
 	s.KeepNumbers = config.find("numberPrefixParser").text == "false"
 	locales, main := config.find("i18n").get("locales").texts(), textOr(config.find("defaultLocale"), "en")
 	if len(locales) == 0 && s.exists("i18n") { // they are computed

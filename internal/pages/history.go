@@ -139,9 +139,9 @@ func (h History) on(day model.Day) Layout {
 	return h.Layout
 }
 
-// equal compares two layouts as they are stored, where an empty list is no list, and without their warnings.
+// equal compares two layouts as they are stored, where an empty list is no list, and without their warnings or origins.
 func (l Layout) equal(other Layout) bool {
-	l.Warnings, other.Warnings = nil, nil
+	l.Warnings, other.Warnings, l.Origin = nil, nil, other.Origin
 	return reflect.DeepEqual(l, other) || l.encoded() == other.encoded()
 }
 

@@ -16,7 +16,7 @@ func hugo(s *site) {
 		s.Mounts = nil
 		return
 	}
-	s.Base = asPrefix(config.get("baseURL").text)
+	s.Base, s.Origin = asPrefix(config.get("baseURL").text), asOrigin(config.get("baseURL").text)
 	s.KeepCase = config.get("disablePathToLower").text == "true"
 	s.hugoPermalinks(config.get("permalinks"))
 

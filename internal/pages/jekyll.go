@@ -17,7 +17,7 @@ func jekyll(s *site) {
 	config := s.config(s.marker)
 	source := config.get("source").text
 	s.setRoot(source)
-	s.Base = asPrefix(config.get("baseurl").text)
+	s.Base, s.Origin = asPrefix(config.get("baseurl").text), asOrigin(config.get("url").text)
 	s.Zone = config.get("timezone").text
 	s.Exclude = s.globsIn(s.Root(), config.get("exclude").texts())
 	// GitHub Pages, which needs no Gemfile, also renders Markdown that has no front matter.

@@ -9,6 +9,8 @@ package pages
 import (
 	"fmt"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 
 	"afterword/internal/model"
@@ -22,6 +24,8 @@ type Layout struct {
 	Mounts    []Mount `json:"mounts"` // the first is the content root
 	Prefix    *string `json:"prefix,omitempty"`
 	Base      string  `json:"base,omitempty"` // the prefix that the generator's configuration names
+	// Origin is the scheme and host that it names. It is only for links, and maps nothing.
+	Origin string `json:"origin,omitempty"`
 	// Version is the one, of several that the site serves, that its configuration says the branch is published as.
 	Version string `json:"version,omitempty"`
 
@@ -108,6 +112,20 @@ func holds(dir, file string) bool {
 
 // asPrefix spells an address as a prefix: a PagePath, but empty for the top of a site.
 func asPrefix(address string) string { return strings.TrimSuffix(model.PagePath(address), "/") }
+
+// origin matches the scheme and host of an address with no password.
+var origin = regexp.MustCompile(`^(https?://[A-Za-z0-9.-]{1,100}(?::\d{1,5})?)(?:/|$)`)
+
+// asOrigin returns an address's scheme and host, or "" if it has none, or only a generator's stand-in for them.
+func asOrigin(address string) string {
+	match := origin.FindStringSubmatch(address)
+	if match == nil || slices.ContainsFunc([]string{"://localhost", "://127.", "://example.org", "://your-docusaurus-site."}, func(standIn string) bool {
+		return strings.Contains(match[1], standIn)
+	}) {
+		return ""
+	}
+	return match[1]
+}
 
 func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 

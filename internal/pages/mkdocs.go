@@ -9,7 +9,7 @@ func mkdocs(s *site) {
 	config := s.config(s.marker)
 	config.items = append(config.items, s.config(config.get("INHERIT").text).items...)
 	s.setRoot(config.get("docs_dir").text)
-	s.Base = asPrefix(config.get("site_url").text)
+	s.Base, s.Origin = asPrefix(config.get("site_url").text), asOrigin(config.get("site_url").text)
 	for _, key := range []string{"exclude_docs", "draft_docs"} {
 		s.ignore(s.Root(), config.get(key).text)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"afterword/internal/model"
 	"afterword/internal/store"
@@ -17,19 +16,21 @@ type Listed struct {
 	DisplayName string
 	Description string
 	Day         model.Day // of its landing, in its site's zone
+	Links       model.Links
 }
 
 // Public returns the row's public form.
 func (l Listed) Public() wire.ListedEdit {
-	return wire.ListedEdit{Edit: wire.NewEdit(l.Edit), DisplayName: l.DisplayName, Description: l.Description}
+	return wire.ListedEdit{Edit: wire.NewEdit(l.Edit), DisplayName: l.DisplayName, Description: l.Description,
+		SiteURL: l.Links.Site, ReportURL: l.Links.Edit(l.ID)}
 }
 
 // List readies one site's edits for listing.
-func List(edits []model.Edit, zone *time.Location, catalog model.Catalog, language string) []Listed {
+func List(edits []model.Edit, site store.Site, catalog model.Catalog) []Listed {
 	listed := make([]Listed, len(edits))
 	for i, e := range edits {
 		skill := catalog.Find(e.Skill)
-		listed[i] = Listed{Edit: e, DisplayName: skill.DisplayName, Description: skill.Describe(language), Day: model.DayOf(e.Landed, zone)}
+		listed[i] = Listed{Edit: e, DisplayName: skill.DisplayName, Description: skill.Describe(site.Language), Day: model.DayOf(e.Landed, site.Zone), Links: site.Links}
 	}
 	return listed
 }
@@ -57,7 +58,7 @@ func (s Service) Edits(ctx context.Context, names []string, filter EditFilter, p
 				}
 			}
 			catalog, err := s.DB.Skills(ctx, site.Name)
-			return List(matching, site.Zone, catalog, site.Language), err
+			return List(matching, site, catalog), err
 		},
 	}.page(sites, page)
 }

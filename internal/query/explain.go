@@ -31,13 +31,14 @@ type Detail struct {
 	FollowUps   []model.FollowUp
 	OtherEdits  []string // that the same commit is part of
 
-	Zone *time.Location
+	Zone  *time.Location
+	Links model.Links
 }
 
 // Public returns the detail's public form.
 func (d Detail) Public() wire.Detail {
 	return wire.Detail{
-		ListedEdit: wire.ListedEdit{Edit: wire.NewEdit(d.Edit), DisplayName: d.DisplayName, Description: d.Description},
+		ListedEdit: Listed{Edit: d.Edit, DisplayName: d.DisplayName, Description: d.Description, Links: d.Links}.Public(),
 		Stored:     d.Stored, Exploratory: d.Exploratory, Text: d.Text,
 		Evidence: wire.NewEvidence(d.Evidence), FollowUps: wire.List(d.FollowUps, wire.NewFollowUp), OtherEdits: d.OtherEdits,
 	}
@@ -143,7 +144,7 @@ func (s Service) findUnstored(ctx context.Context, sites []string, ref string) (
 }
 
 func (s Service) detail(ctx context.Context, m match, window int) (d Detail, err error) {
-	d.Zone = m.row.Zone
+	d.Zone, d.Links = m.row.Zone, m.row.Links
 	edits := s.visible(m.edits, m.row)
 	if len(edits) > 0 {
 		d.Edit = edits[0].Edit
@@ -167,7 +168,7 @@ func (s Service) detail(ctx context.Context, m match, window int) (d Detail, err
 	catalog, err := s.DB.Skills(ctx, m.row.Name)
 	skill := catalog.Find(d.Skill)
 	d.DisplayName, d.Description = skill.DisplayName, skill.Describe(m.row.Language)
-	d.Text = message.Text(model.News{At: s.Time(d.Zone), Language: m.row.Language, Edit: &d.Edit, CommitURL: m.row.CommitURL})
+	d.Text = message.Text(model.News{At: s.Time(d.Zone), Language: m.row.Language, Edit: &d.Edit, CommitURL: m.row.CommitURL, Links: d.Links})
 	return d, err
 }
 

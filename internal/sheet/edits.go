@@ -21,7 +21,7 @@ type edit = query.Listed
 func Edits(edits []query.Listed) Sheet {
 	several := slices.ContainsFunc(edits, func(e edit) bool { return e.Site != edits[0].Site })
 	return newSheet(edits, editData, []column[edit]{
-		{"Edit", func(e edit) string { return code(e.ID) }},
+		{"Edit", func(e edit) string { return link(code(e.ID), e.Links.Edit(e.ID)) }},
 		{"Site", func(e edit) string {
 			if !several {
 				return ""
@@ -73,13 +73,14 @@ var editData = []column[edit]{
 	{"proposal", func(e edit) string { return e.Proposal }},
 	{"thread", func(e edit) string { return inert(e.Thread) }},
 	{"reverted", func(e edit) string { return strconv.FormatBool(e.Reverted) }},
+	{"report_url", func(e edit) string { return e.Links.Edit(e.ID) }},
 	{"explanation", func(e edit) string { return inert(e.Explanation) }},
 }
 
 func somePages(e edit) string {
 	var names []string
 	for _, page := range e.Pages[:min(len(e.Pages), listedPages)] {
-		names = append(names, code(page))
+		names = append(names, link(code(page), e.Links.Page(page)))
 	}
 	list := strings.Join(names, ", ")
 	if more := len(e.Pages) - listedPages; more > 0 {

@@ -94,6 +94,14 @@ func code(s string) string {
 	return fence + pipe.ReplaceAllString(s, `$1$1\|`) + fence
 }
 
+// link makes a label a link, if there is a URL. Net/url has encoded all that could end one within angle brackets.
+func link(label, url string) string {
+	if url == "" {
+		return label
+	}
+	return "[" + label + "](<" + url + ">)"
+}
+
 func number(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
 
 // figure returns a column that is empty for the items which lack the figures F.

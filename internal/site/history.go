@@ -83,6 +83,7 @@ func (u *Update) FollowHistory(ctx context.Context, repo *gitwatch.Repo) error {
 		if err := u.readHistory(ctx, repo, l.last); err != nil {
 			return err
 		}
+		u.setLinks(u.settings)
 	}
 	if err := u.trace(ctx); err != nil || !l.isNew {
 		return err

@@ -89,10 +89,17 @@ func (l Loader) State(ctx context.Context, q store.Queries, settings config.Site
 		return st, err
 	}
 	st.storedZone = st.Zone
+	if settings.Zone != nil { // otherwise only its name is known
+		st.setLinks(settings)
+	}
 	// The source's own zone comes first, since its days are the ones that are counted.
 	st.Zone = st.Progress.Traffic.Location(cmp.Or(settings.Zone, st.Zone))
 	st.Language, st.Now = cmp.Or(settings.Language, st.Language), l.Time(st.Zone)
 	return st, nil
+}
+
+func (st *State) setLinks(settings config.Site) {
+	st.Links = model.Links{Site: cmp.Or(settings.URL, st.Progress.Layout.Origin), Report: settings.ReportURL}
 }
 
 // OpenRepository opens a site's repository, after fetching it if it is at a URL.

@@ -9,12 +9,12 @@ import (
 )
 
 const selectFollowUps = `
-	SELECT site, subject, destination, revision, state, attempts, next_attempt, sent, error, news
+	SELECT site, subject, destination, revision, digest, state, attempts, next_attempt, sent, error, news
 	FROM follow_ups WHERE site = $1 AND state <> 'withdrawn'`
 
 func (q Queries) followUps(ctx context.Context, condition string, args ...any) ([]model.FollowUp, error) {
 	found, err := list(ctx, q, func(f *model.FollowUp) []any {
-		return []any{&f.Site, &f.Subject, &f.Destination, &f.Revision, &f.State, &f.Attempts,
+		return []any{&f.Site, &f.Subject, &f.Destination, &f.Revision, &f.Digest, &f.State, &f.Attempts,
 			asSeconds{&f.NextAttempt}, asSeconds{&f.Sent}, &f.Error, scan[newsRecord](&f.News)}
 	}, selectFollowUps+condition+` ORDER BY place, subject, destination, revision`, args...)
 	for i, f := range found {
@@ -82,7 +82,7 @@ func (q Queries) DropFollowUp(ctx context.Context, f model.FollowUp) error {
 func (q Queries) SetWithdrawn(ctx context.Context, site, subject string, withdrawn bool) error {
 	statement := `UPDATE follow_ups SET state = 'pending' WHERE site = $1 AND subject = $2 AND state = 'withdrawn'`
 	if withdrawn {
-		statement = `UPDATE follow_ups SET state = 'withdrawn' WHERE site = $1 AND subject = $2 AND state <> 'sent'`
+		statement = `UPDATE follow_ups SET state = 'withdrawn', digest = '' WHERE site = $1 AND subject = $2 AND state <> 'sent'`
 	}
 	_, err := q.exec(ctx, statement, site, subject)
 	return err
@@ -96,6 +96,20 @@ func (q Queries) SaveDelivery(ctx context.Context, f model.FollowUp) error {
 		f.Site, f.Subject, f.Destination, string(f.State), f.Attempts,
 		asSeconds{&f.NextAttempt}, asSeconds{&f.Sent}, model.Storable(f.Error), f.Revision)
 	return err
+}
+
+// SaveDigest stores which digest a follow-up is part of.
+func (q Queries) SaveDigest(ctx context.Context, f model.FollowUp) error {
+	_, err := q.exec(ctx, `UPDATE follow_ups SET digest = $5 WHERE site = $1 AND subject = $2 AND destination = $3 AND revision = $4`,
+		f.Site, f.Subject, f.Destination, f.Revision, f.Digest)
+	return err
+}
+
+// HasDigest reports whether a destination has a digest that is on its way, was sent since a time, or whose name starts with prefix.
+func (q Queries) HasDigest(ctx context.Context, site, destination, prefix string, since time.Time) (bool, error) {
+	return one(ctx, q, plain[bool], `
+		SELECT EXISTS (SELECT 1 FROM follow_ups WHERE site = $1 AND destination = $2 AND digest <> ''
+		AND (state = 'pending' OR digest LIKE $3 OR sent >= $4))`, site, destination, prefix+"%", since.Unix())
 }
 
 // Requeue makes failed follow-ups pending again, and ends the back-off of those pending.

@@ -8,23 +8,32 @@ import (
 
 type newsRecord struct {
 	header
-	At        time.Time      `json:"at"`
-	Language  string         `json:"language"`
-	Edit      *editRecord    `json:"edit,omitempty"`
-	Score     *scoreRecord   `json:"score,omitempty"`
-	CommitURL string         `json:"commit_url,omitempty"`
-	Corrects  *verdictRecord `json:"corrects,omitempty"`
+	At        time.Time       `json:"at"`
+	Language  string          `json:"language"`
+	Edit      *editRecord     `json:"edit,omitempty"`
+	Score     *scoreRecord    `json:"score,omitempty"`
+	CommitURL string          `json:"commit_url,omitempty"`
+	Corrects  *verdictRecord  `json:"corrects,omitempty"`
+	Links     linksRecord     `json:"links,omitzero"`
+	Event     model.Event     `json:"event,omitempty"`
+	Proposal  *proposalRecord `json:"proposal,omitempty"`
+}
+
+type linksRecord struct {
+	Site   string `json:"site,omitempty"`
+	Report string `json:"report,omitempty"`
 }
 
 func newNewsRecord(n model.News) newsRecord {
 	return newsRecord{
 		current, n.At, n.Language, optional(n.Edit, newEditRecord), optional(n.Score, newScoreRecord), n.CommitURL, optional(n.Corrects, newVerdictRecord),
+		linksRecord(n.Links), n.Event, optional(n.Proposal, newProposalRecord),
 	}
 }
 
 func (r newsRecord) value() model.News {
 	return model.News{
-		At: r.At, Language: r.Language, CommitURL: r.CommitURL,
+		At: r.At, Language: r.Language, CommitURL: r.CommitURL, Links: model.Links(r.Links), Event: r.Event, Proposal: optional(r.Proposal, proposalRecord.value),
 		Edit: optional(r.Edit, editRecord.value), Score: optional(r.Score, scoreRecord.value), Corrects: optional(r.Corrects, verdictRecord.verdict),
 	}
 }

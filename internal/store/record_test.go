@@ -56,8 +56,9 @@ func roundTrip[R record[T], T any](t *testing.T, store func(T) R) {
 	if err := scan[R](&got).Scan(text); err != nil {
 		t.Fatal(err)
 	}
-	// A follow-up has no yardstick.
-	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(model.Score{}, "Others")); diff != "" {
+	// A follow-up has no yardstick, and tells of a proposal only that it expired.
+	fate := cmpopts.IgnoreFields(model.Proposal{}, "Patch", "Sought", "Landed", "Reverted", "State")
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(model.Score{}, "Others"), fate); diff != "" {
 		t.Errorf("a %T does not come back whole:\n%s", want, diff)
 	}
 }

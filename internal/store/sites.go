@@ -6,6 +6,8 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"afterword/internal/model"
 )
 
 // A Site is what the last pass left of a site's own state.
@@ -15,12 +17,13 @@ type Site struct {
 	Zone      *time.Location // that its days are counted in
 	Language  string
 	CommitURL string
+	Links     model.Links
 }
 
-const selectSites = `SELECT name, last_pass, zone, language, commit_url FROM sites`
+const selectSites = `SELECT name, last_pass, zone, language, commit_url, url, report_url FROM sites`
 
 func (s *Site) fields() []any {
-	return []any{&s.Name, asSeconds{&s.LastPass}, fromZone{&s.Zone}, &s.Language, &s.CommitURL}
+	return []any{&s.Name, asSeconds{&s.LastPass}, fromZone{&s.Zone}, &s.Language, &s.CommitURL, &s.Links.Site, &s.Links.Report}
 }
 
 func newSite(name string) Site { return Site{Name: name, Zone: time.UTC, Language: "en"} }
@@ -48,14 +51,14 @@ func (q Queries) Sites(ctx context.Context) ([]Site, error) {
 
 // SaveSite stores a site's state.
 func (q Queries) SaveSite(ctx context.Context, s Site, p Progress) error {
-	return q.insertSite(ctx, s, p, `DO UPDATE SET last_pass = $2, zone = $3, language = $4, commit_url = $5, progress = $6`)
+	return q.insertSite(ctx, s, p, `DO UPDATE SET last_pass = $2, zone = $3, language = $4, commit_url = $5, progress = $6, url = $7, report_url = $8`)
 }
 
 func (q Queries) insertSite(ctx context.Context, s Site, p Progress, onConflict string) error {
 	_, err := q.exec(ctx, `
-		INSERT INTO sites (name, last_pass, zone, language, commit_url, progress) VALUES ($1, $2, $3, $4, $5, $6)
+		INSERT INTO sites (name, last_pass, zone, language, commit_url, progress, url, report_url) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 		ON CONFLICT (name) `+onConflict,
-		s.Name, asSeconds{&s.LastPass}, s.Zone.String(), s.Language, s.CommitURL, asJSON{newProgressRecord(p)})
+		s.Name, asSeconds{&s.LastPass}, s.Zone.String(), s.Language, s.CommitURL, asJSON{newProgressRecord(p)}, s.Links.Site, s.Links.Report)
 	return err
 }
 

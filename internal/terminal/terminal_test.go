@@ -8,6 +8,8 @@ import (
 	"github.com/rivo/uniseg"
 
 	"afterword/internal/model"
+	"afterword/internal/query"
+	"afterword/internal/store"
 )
 
 func sample() []model.Edit {
@@ -24,7 +26,7 @@ func TestTablesAndProseFitTheTerminal(t *testing.T) {
 	for _, width := range []int{80, 100, 132} {
 		var out strings.Builder
 		s := Screen{out: &out, width: width, isTerm: true}
-		edits := List(sample(), time.UTC, nil, "en")
+		edits := query.List(sample(), store.Site{Zone: time.UTC}, nil)
 		s.Edits(edits)
 		s.Tally(edits)
 		for line := range strings.Lines(out.String()) {
@@ -40,7 +42,7 @@ func TestTablesAndProseFitTheTerminal(t *testing.T) {
 
 func TestColourIsOursAlone(t *testing.T) {
 	var out strings.Builder
-	Screen{out: &out, width: 200, colour: true}.Edits(List(sample(), time.UTC, nil, "en"))
+	Screen{out: &out, width: 200, colour: true}.Edits(query.List(sample(), store.Site{Zone: time.UTC}, nil))
 	if !strings.Contains(out.String(), "\x1b[32mimproved") || strings.Contains(out.String(), "\x1b[31m") {
 		t.Errorf("got %q", out.String())
 	}
@@ -49,7 +51,7 @@ func TestColourIsOursAlone(t *testing.T) {
 func TestAPassFoldsEditsThatTheTrafficDoesNotReach(t *testing.T) {
 	var out strings.Builder
 	since, _ := model.ParseDay("2026-01-01")
-	New(&out).Verdicts(List(sample(), time.UTC, nil, ""), nil, model.Days{Since: since, Until: since + 99})
+	New(&out).Verdicts(query.List(sample(), store.Site{Zone: time.UTC}, nil), nil, model.Days{Since: since, Until: since + 99})
 	if got := out.String(); strings.Contains(got, "0000000001") || !strings.Contains(got, "1 edit from before") || !strings.Contains(got, "3f9c2a1b07") {
 		t.Error(got)
 	}

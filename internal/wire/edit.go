@@ -40,11 +40,13 @@ func NewEdit(e model.Edit) Edit {
 	}
 }
 
-// A ListedEdit is an edit with what the catalog says of its skill.
+// A ListedEdit is an edit with what the catalog says of its skill, and where it can be seen.
 type ListedEdit struct {
 	Edit
 	DisplayName string `json:"skill_display_name,omitempty"`
 	Description string `json:"skill_description,omitempty"`
+	SiteURL     string `json:"site_url,omitempty"`
+	ReportURL   string `json:"report_url,omitempty"`
 }
 
 // A Verdict is what is known of an edit's effect.

@@ -15,13 +15,21 @@ type Event struct {
 
 type editData struct {
 	Edit
-	Corrects *Verdict `json:"corrects,omitempty"`
-	Text     string   `json:"text"`
+	Corrects  *Verdict `json:"corrects,omitempty"`
+	ReportURL string   `json:"report_url,omitempty"`
+	Text      string   `json:"text,omitempty"`
 }
 
 type scoreData struct {
 	Score
 	Text string `json:"text"`
+}
+
+type digestData struct {
+	Site   string     `json:"site"`
+	Edits  []editData `json:"edits"`
+	Skills []Score    `json:"skills"`
+	Text   string     `json:"text"`
 }
 
 type testData struct {
@@ -34,10 +42,39 @@ func NewEvent(n model.News, text string) Event {
 	switch {
 	case n.Score != nil:
 		return Event{"skill.measured", n.At.UTC(), scoreData{NewScore(*n.Score), text}}
+	case n.Proposal != nil:
+		return Event{string(n.Event), n.At.UTC(), NewProposal(n.Proposal.At(n.At))}
+	case n.Event != "":
+		return Event{string(n.Event), n.At.UTC(), newEditData(n, text)}
 	case n.Corrects != nil:
-		return Event{"edit.corrected", n.At.UTC(), editData{NewEdit(*n.Edit), new(NewVerdict(*n.Corrects)), text}}
+		return Event{"edit.corrected", n.At.UTC(), newEditData(n, text)}
 	}
-	return Event{"edit.measured", n.At.UTC(), editData{Edit: NewEdit(*n.Edit), Text: text}}
+	return Event{"edit.measured", n.At.UTC(), newEditData(n, text)}
+}
+
+func newEditData(n model.News, text string) editData {
+	data := editData{Edit: NewEdit(*n.Edit), ReportURL: n.Links.Edit(n.Edit.ID), Text: text}
+	if n.Corrects != nil {
+		data.Corrects = new(NewVerdict(*n.Corrects))
+	}
+	return data
+}
+
+// NewDigestEvent returns the event for a digest, whose message is text. Its time is that of its latest news.
+func NewDigestEvent(site string, news []model.News, text string) Event {
+	var latest time.Time
+	data := digestData{site, []editData{}, []Score{}, text}
+	for _, n := range news {
+		if n.At.After(latest) {
+			latest = n.At
+		}
+		if n.Score != nil {
+			data.Skills = append(data.Skills, NewScore(*n.Score))
+		} else {
+			data.Edits = append(data.Edits, newEditData(n, ""))
+		}
+	}
+	return Event{"digest.created", latest.UTC(), data}
 }
 
 // NewTestEvent returns the event for a test message.

@@ -32,7 +32,9 @@ type Post struct {
 	Type string `json:"type"`
 	Data struct {
 		wire.Edit
-		Text string `json:"text"`
+		Text      string          `json:"text"`
+		ReportURL string          `json:"report_url"`
+		Edits     json.RawMessage `json:"edits"` // a digest's list, or a skill's counts
 	} `json:"data"`
 }
 
