@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"reflect"
@@ -78,8 +79,13 @@ func refine(schema *huma.Schema, t reflect.Type) error {
 	schema.Required = slices.DeleteFunc(schema.Required, func(name string) bool { return always[name] == nil })
 	schema.AdditionalProperties = nil // so that a client takes the fields that are added later
 	for _, field := range reflect.VisibleFields(t) {
-		if text := field.Tag.Get("jsonschema"); text != "" { // the tag that MCP reads
-			schema.Properties[jsonName(field)].Description = text
+		property := schema.Properties[jsonName(field)]
+		if property == nil {
+			continue
+		}
+		property.Description = cmp.Or(field.Tag.Get("jsonschema"), property.Description) // the tag that MCP reads
+		if strings.Contains(field.Tag.Get("json"), ",omit") {
+			property.Nullable = false // an empty list is left out instead
 		}
 	}
 	return nil
