@@ -1,7 +1,7 @@
 package judge
 
 import (
-	"afterword/internal/english"
+	"afterword/internal/message"
 	"afterword/internal/model"
 )
 
@@ -48,6 +48,5 @@ func noControl(pages int) *refusal {
 	if pages >= minControls {
 		return nil
 	}
-	return refuse(model.NoControl, "only %s stayed untouched and had visits enough to compare with, and %d are needed; "+
-		"change fewer pages at a time", english.Count(pages, "page"), minControls)
+	return refuse(model.NoControl, "why.few_controls", args{"pages": message.Count("count.pages", pages), "needed": number(minControls)})
 }

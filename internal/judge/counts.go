@@ -3,6 +3,7 @@ package judge
 import (
 	"math"
 
+	"afterword/internal/message"
 	"afterword/internal/model"
 	"afterword/stats"
 )
@@ -29,7 +30,7 @@ func (p *page) countedTwice(landing, from, through model.Day) *refusal {
 	if !after.differs(before) || math.Abs(after.value()-before.value()) <= most {
 		return nil
 	}
-	return refuse(model.TrackingChanged, "the page has moved, and its old address had %.0f%% of its count before the edit and %.0f%% after, so some readers "+
-		"may be counted at both; have the server redirect old addresses, and do not rename a page in an edit that is to be measured",
-		points(before.value()), points(after.value())).final()
+	return refuse(model.TrackingChanged, "why.counted_twice", args{
+		"before": percent(before.value()), "after": percent(after.value()), "cure": message.Say("cure.redirect", nil),
+	}).final()
 }

@@ -24,7 +24,7 @@ func (t *trial) describe(pages []editedPage, controls []*span, end model.Day) mo
 		c := t.compare(&p, end)
 		e.Pages = append(e.Pages, model.PageEvidence{Page: p.url, From: min(max(p.from, first), through), Through: through, Comparison: c})
 		if p.leftOut != nil {
-			v.LeftOut = append(v.LeftOut, model.LeftOut{Page: p.url, Reason: p.leftOut.reason, Explanation: p.leftOut.sentence()})
+			v.LeftOut = append(v.LeftOut, model.LeftOut{Page: p.url, Reason: p.leftOut.reason, Explanation: t.explain(p.leftOut)})
 			continue
 		}
 		v.VisitsBefore += c.Before.Visits

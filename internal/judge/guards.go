@@ -3,6 +3,7 @@ package judge
 import (
 	"math"
 
+	"afterword/internal/message"
 	"afterword/internal/model"
 	"afterword/stats"
 )
@@ -12,10 +13,11 @@ func (w *window) silent(s *editedPage) *refusal {
 	through := min(s.through, w.end)
 	due := s.before.Visits * w.covered(w.landing+1, through, w.daily) / min(w.history, int(w.landing-s.from))
 	if due < dueVisits {
-		return refuse(model.TooFewVisits, "the page had no visits in the %d days after the edit", through-w.landing)
+		return refuse(model.TooFewVisits, "why.page_silent", args{"days": dayCount(through - w.landing)})
 	}
-	return refuse(model.TrackingChanged, "the page had no visits in the %d days after the edit, where about %d were due; "+
-		"check that it still loads the analytics tag, and that its address is still %s", through-w.landing, due, s.url)
+	return refuse(model.TrackingChanged, "why.page_uncounted", args{
+		"days": dayCount(through - w.landing), "due": number(due), "page": message.Verbatim(s.url),
+	})
 }
 
 // dropUnadmitted leaves out the pages that the analysis could not use, and returns how many are left.
@@ -23,17 +25,13 @@ func (w *window) dropUnadmitted() (left int) {
 	for i, r := range w.analysis.Pages {
 		switch {
 		case r.Displaced && r.Share > 1 && w.settings.Metric.Count:
-			w.studied[i].leftOut = refuse(model.AudienceChanged, "the page's share of the site's %s grew %.1f-fold after the edit, "+
-				"which is more than an edit brings; look in its referrers for a bot, a campaign or a new link", w.settings.Metric, r.Share)
+			w.studied[i].leftOut = refuse(model.AudienceChanged, "why.count_surged", args{"metric": message.Metric(w.settings.Metric), "times": times(r.Share)})
 		case r.Displaced && r.Share > 1:
-			w.studied[i].leftOut = refuse(model.AudienceChanged, "the page's share of the site's visits grew %.1f-fold after the edit, "+
-				"and how newcomers bounce is not the page's doing; look in its referrers for a bot, a campaign or a new link", r.Share)
+			w.studied[i].leftOut = refuse(model.AudienceChanged, "why.share_surged", args{"times": times(r.Share)})
 		case r.Displaced:
-			w.studied[i].leftOut = refuse(model.TrackingChanged, "the page's share of the site's visits fell by %.0f%% after the edit; "+
-				"check that it still loads the analytics tag, and that links to it still work", points(1-r.Share))
+			w.studied[i].leftOut = refuse(model.TrackingChanged, "why.share_fell", args{"fall": percent(1 - r.Share)})
 		case r.Confounded:
-			w.studied[i].leftOut = refuse(model.ChangedAgain, "before the edit or after it, the page changed on every day that it had visits; "+
-				"leave more days between changes")
+			w.studied[i].leftOut = refuse(model.ChangedAgain, "why.always_changing", nil)
 		default:
 			left++
 		}
@@ -60,13 +58,11 @@ func (w *window) misleading() *refusal {
 	case w.settings.Metric.Count:
 		return w.misleadingCount()
 	case w.uncounted():
-		return refuse(model.TrackingChanged, "the rate on the untouched pages never left 0%% or 100%%; check that the source records it")
+		return refuse(model.TrackingChanged, "why.rate_stuck", nil)
 	case margin > w.maxMargin():
-		return refuse(model.ChangedAgain, "another change to these pages may have moved them too, which leaves this one known only to %s; "+
-			"leave more days between changes", w.overLimit(margin))
+		return refuse(model.ChangedAgain, "why.blurred", args{"over_limit": w.overLimit(margin)})
 	case w.result.SiteAudienceChanged():
-		return refuse(model.AudienceChanged, "about %.0f%% of the untouched pages' audience came or went after the edit, "+
-			"which could explain how they moved and the edited pages did not; look in the site's referrers for a crawler, a campaign or a new bot filter", points(w.result.Turnover))
+		return refuse(model.AudienceChanged, "why.site_audience", args{"share": percent(w.result.Turnover)})
 	case w.result.AlreadyMoving():
 		return w.alreadyMoving()
 	}
@@ -101,25 +97,19 @@ func (w *window) uncounted() bool {
 }
 
 func (w *window) collapsed(c *stats.Collapse) *refusal {
-	where := "the edited pages"
+	where := message.Say("why.where.edited", nil)
 	if c.Page == stats.WholeSite {
-		where = "the untouched pages"
+		where = message.Say("why.where.untouched", nil)
 	} else if c.Page != stats.AllEdited {
-		where = w.studied[c.Page].url
+		where = message.Verbatim(w.studied[c.Page].url)
 	}
-	return refuse(model.TrackingChanged, "from %s the rate on %s was %.0f%%, against %.0f%% before, a change too large to come from readers; "+
-		"check whether the analytics tag or its events changed that day", model.Day(c.From), where, points(c.After), points(c.Before))
+	return refuse(model.TrackingChanged, "why.rate_jumped", args{
+		"date": message.Date(model.Day(c.From)), "where": where, "after": percent(c.After), "before": percent(c.Before),
+	})
 }
 
 func (w *window) alreadyMoving() *refusal {
-	trend, way := w.result.Trend, "falling"
-	subject := "the rate on these pages was"
-	if w.settings.Metric.Count {
-		subject = "these pages' " + w.settings.Metric.String() + " were"
-	}
-	if trend.Weekly > 0 {
-		way = "rising"
-	}
-	return refuse(model.AlreadyMoving, "%s already %s by %s a week against the rest of the site, "+
-		"which could explain what followed the edit; try the same edit on pages that are steady", subject, way, amount(w.settings.Metric, w.result.Scale, math.Abs(points(trend.Weekly))))
+	weekly, _, _ := w.settings.Metric.Gain(points(w.result.Trend.Weekly), 0, 0)
+	weekly = math.Copysign(roundUp(w.settings.Metric, w.result.Scale, math.Abs(weekly)), weekly)
+	return refuse(model.AlreadyMoving, "why.already_moving", args{"gain": message.Gain(w.settings.Metric, weekly)})
 }

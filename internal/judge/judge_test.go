@@ -134,7 +134,7 @@ func TestHopelessEditsAreRefusedAfterEightWeeks(t *testing.T) {
 	r := calmRepoOf(30, 150)
 	e := r.edit("skill", landing, 24)
 	early := must(r.site(defaults, landing+58).Edit(context.Background(), e))
-	expect(t, early.Verdict, model.Waiting, model.WindowOpen, "A shorter window", "56-day")
+	expect(t, early.Verdict, model.Waiting, model.WindowOpen, "A shorter wait", "for 56 days")
 	j := must(r.site(defaults, landing+59).Edit(context.Background(), e))
 	expect(t, j.Verdict, model.CannotTell, model.TooNoisy, "the limit is 8")
 	if early.Verdict.NextLook != landing+59 || j.Verdict.WindowDays != 56 || !Counts(model.Edit{Skill: "skill", Verdict: j.Verdict}) {
@@ -216,7 +216,7 @@ func TestMissingDaysAreNotZeros(t *testing.T) {
 		t.Errorf("judged on %d days, although the first 14 were mostly missing", v.WindowDays)
 	}
 	r.silence(r.All(), landing+3, landing+56)
-	expect(t, r.judge(e).Verdict, model.CannotTell, model.TrackingChanged, "only 2 of the window's 56 days")
+	expect(t, r.judge(e).Verdict, model.CannotTell, model.TrackingChanged, "only 2 of the 56 days")
 	r.silence(r.All(), r.Start, landing-25)
 	expect(t, r.judge(e).Verdict, model.CannotTell, model.NoBaseline, "covers 24 days", "28 are needed")
 }
@@ -237,7 +237,7 @@ func TestGuardsNameTheirCause(t *testing.T) {
 		"no tag":    {func(p labEdit) { p.Alter(six, landing+2, p.End(), nobody) }, model.TrackingChanged, "analytics tag"},
 		"one page":  {func(p labEdit) { p.keepBounces(six[5:], landing+5, 0) }, model.TrackingChanged, "From " + (landing + 5).String()},
 		"site-wide": {func(p labEdit) { p.keepBounces(p.All(), landing-5, 0.1) }, model.TrackingChanged, "the untouched pages"},
-		"trend":     {trend(-0.5), model.AlreadyMoving, "already falling by 0."},
+		"trend":     {trend(-0.5), model.AlreadyMoving, "points better each week"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := calmRepo()

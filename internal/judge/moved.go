@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"afterword/internal/message"
 	"afterword/internal/model"
 	"afterword/stats"
 )
@@ -46,9 +47,10 @@ func (w *window) allowForMoves(s span) (span, *refusal) {
 	}
 	after := stub.share(w.landing+1, through)
 	if after.value() > maxStubShare || stub.shifts(stub.share(recent, w.landing-1), after) {
-		return s, refuse(model.TrackingChanged, "since the page moved, %d visits entered at its old address with a rate of %.0f%%, "+
-			"against %.0f%% at the new one, as they do on a redirect stub or an error page; have the server redirect old addresses, "+
-			"and do not rename a page in an edit that is to be measured", stub.atOld.Visits, stub.atOld.Percent(), stub.atNew.Percent()).final()
+		return s, refuse(model.TrackingChanged, "why.stub", args{
+			"visits": w.sample(stub.atOld.Visits), "old": percent(stub.atOld.Percent() / 100), "new": percent(stub.atNew.Percent() / 100),
+			"cure": message.Say("cure.redirect", nil),
+		}).final()
 	}
 	if stub.shifts(stub.share(s.from, w.landing-1), after) && len(s.within(recent, w.landing-1)) > 0 {
 		s.from, s.counts = recent, s.within(recent, s.through)
@@ -60,8 +62,7 @@ func (w *window) allowForMoves(s span) (span, *refusal) {
 func (t *trial) replacedNear(s *span) *refusal {
 	for _, e := range []*event{s.first, s.last} {
 		if e != nil && e.Change == hostChange && t.landing-minAge < e.day && e.day <= t.landing+minAfter {
-			return refuse(model.TrackingChanged, "on %s another version or copy of the site took the place of the one that was measured, "+
-				"and it has readers of its own; set pages.prefix to the one that the branch is published as", e.day)
+			return refuse(model.TrackingChanged, "why.other_copy", args{"date": message.Date(e.day)})
 		}
 	}
 	return nil
@@ -76,8 +77,9 @@ func (s *Site) lostInMove(p *page, move *event, from, through model.Day) *refusa
 	if !after.differs(before) || after.value() >= minKeptShare*before.value() {
 		return nil
 	}
-	return refuse(model.TrackingChanged, "the page's share of the site's visits fell by %.0f%% when it moved from %s on %s, so its readers are not "+
-		"the ones that it had; check that the old address redirects", points(1-after.value()/before.value()), move.wasURL, move.day)
+	return refuse(model.TrackingChanged, "why.lost_in_move", args{
+		"fall": percent(1 - after.value()/before.value()), "page": message.Verbatim(move.wasURL), "date": message.Date(move.day),
+	})
 }
 
 // unmatched refuses a window if, in some week of it or of the recent baseline, most of the pages'
@@ -106,7 +108,7 @@ func (s *Site) unmatched(landing, end model.Day) *refusal {
 	if 3*worst.part >= best.part || 2*gained < lost || lost < max(50, best.whole/10) {
 		return nil
 	}
-	return refuse(model.TrackingChanged, "in the week from %s the repository's pages got %.0f%% of the visits, against %.0f%% in the week from %s, "+
-		"so the site was at addresses that match no page; `afterword check` shows them, for pages.root and pages.prefix",
-		worst.start, points(worst.value()), points(best.value()), best.start).final()
+	return refuse(model.TrackingChanged, "why.unmatched", args{
+		"date": message.Date(worst.start), "share": percent(worst.value()), "usual": percent(best.value()), "usual_date": message.Date(best.start),
+	}).final()
 }

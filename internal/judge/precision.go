@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"afterword/internal/english"
+	"afterword/internal/message"
 	"afterword/internal/model"
 	"afterword/stats"
 )
@@ -59,11 +59,14 @@ func (w *window) thin() *refusal {
 	case w.enough(usable):
 		return nil
 	case w.enough(all):
-		return refuse(model.TooFewVisits, "the pages with at least %d visits before the edit and one after had %d before and %d in the %d days after, "+
-			"and %d are needed on each side (min_visits)", minPageVisits, usable.Before.Visits, usable.After.Visits, w.days, floor)
+		return refuse(model.TooFewVisits, "why.thin_usable", args{
+			"least": w.sample(minPageVisits), "before": w.sample(usable.Before.Visits), "after": number(usable.After.Visits),
+			"days": dayCount(w.days), "needed": number(floor), "cure": w.cure(),
+		})
 	}
-	return refuse(model.TooFewVisits, "the edited pages had %s before the edit and %d in the %d days after, and %d are needed on each side (min_visits); %s",
-		english.Count(all.Before.Visits, "visit"), all.After.Visits, w.days, floor, w.cure())
+	return refuse(model.TooFewVisits, "why.thin", args{
+		"before": w.sample(all.Before.Visits), "after": number(all.After.Visits), "days": dayCount(w.days), "needed": number(floor), "cure": w.cure(),
+	})
 }
 
 // plainlyNoisy reports whether even coin flips, with no drift and a known past, would leave too wide a range. It spares a fit.
@@ -86,11 +89,11 @@ func (w *window) noisy() *refusal {
 		return nil
 	}
 	if w.share < ampleShare {
-		return refuse(model.NoControl, "the pages that the edit left untouched have %d%% of the site's visits, so chance alone could move the comparison "+
-			"by %s; change fewer of the busy pages at a time",
-			int(points(w.share)), w.overLimit(margin))
+		return refuse(model.NoControl, "why.quiet_controls", args{"share": number(int(points(w.share))), "over_limit": w.overLimit(margin)})
 	}
-	return refuse(model.TooNoisy, "after %d days, chance alone could move these pages by %s; %s", w.days, w.overLimit(margin), w.cure())
+	return refuse(model.TooNoisy, "why.noisy", args{
+		"days": dayCount(w.days), "over_limit": w.overLimit(margin), "cure": w.cure(),
+	})
 }
 
 // worthWaiting reports whether to go on to the next window. One that is not precise enough always does,
@@ -129,14 +132,14 @@ func (w *window) lastDay() model.Day {
 }
 
 // cure says what would give a thin edit more to go on.
-func (w *window) cure() string {
+func (w *window) cure() message.Phrase {
 	if last := w.lastDay(); len(w.studied) > 0 && last < w.end {
-		return "the edit was undone after " + english.Count(int(last-w.landing), "day") + ", so leave it in place for longer"
+		return message.Say("cure.keep", args{"days": dayCount(last - w.landing)})
 	}
 	for _, p := range w.studied {
 		if len(stepsBetween(p.steps, w.landing-recentDays, w.end)) > 0 {
-			return "other changes to these pages blur this one, so leave more days between changes, or edit more pages at once"
+			return message.Say("cure.space", nil)
 		}
 	}
-	return "edit busier pages, or more at once"
+	return message.Say("cure.busier", nil)
 }

@@ -290,9 +290,9 @@ func TestRealCalendarSkills(t *testing.T) {
 				}
 			}
 			_, estimates := r.estimated(t, list)
-			found.add(Score(nil, current(estimates, "skill-0")).Outcome == model.Improved)
+			found.add(Score(nil, current(estimates, "skill-0"), "en").Outcome == model.Improved)
 			for _, skill := range []string{"skill-1", "skill-2", ""} {
-				wrong.add(claims(Score(nil, current(estimates, skill)).Outcome))
+				wrong.add(claims(Score(nil, current(estimates, skill), "en").Outcome))
 			}
 		}
 		t.Logf("%g visits a day: found %v, false %v", daily, found, wrong)

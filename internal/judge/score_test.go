@@ -29,7 +29,7 @@ func current(estimates []model.SkillEstimate, skill string) []model.SkillEstimat
 func (r *repo) score(t *testing.T, list ...model.Edit) model.Score {
 	t.Helper()
 	list, estimates := r.estimated(t, list)
-	return Score(list, current(estimates, "skill"))
+	return Score(list, current(estimates, "skill"), "en")
 }
 
 // career makes a skill's edits to one site within ten weeks, so that they share days and controls.
@@ -57,7 +57,7 @@ func TestSkillsThatDoNothing(t *testing.T) {
 			for i := range edits(50) / 10 {
 				r, list := g.career(uint64(i), 20, k, 0)
 				list, estimates := r.estimated(t, list)
-				s := Score(list, current(estimates, "skill"))
+				s := Score(list, current(estimates, "skill"), "en")
 				wrong.add(claims(s.Outcome))
 				posted.add(slices.ContainsFunc(estimates, func(e model.SkillEstimate) bool { return e.Look > 0 && Look(e).Found() }))
 				pooled.add(s.Outcome.Measured())
@@ -94,7 +94,7 @@ func TestTinySitesSpeakTogether(t *testing.T) {
 				all, estimates = append(all, list...), append(estimates, own...)
 				alone.add(list[0].Outcome.Measured())
 			}
-			if s := Score(all, estimates); effect == 0 {
+			if s := Score(all, estimates, "en"); effect == 0 {
 				wrong.add(claims(s.Outcome))
 			} else {
 				found.add(s.Outcome == model.Improved)
@@ -158,7 +158,7 @@ func TestOtherPeopleAreAYardstick(t *testing.T) {
 		r.rewrite(landing-model.Day(3+4*i), 5, 4+i)
 	}
 	list, estimates := r.estimated(t, list)
-	own, others := Score(list, current(estimates, "skill")), Yardstick(current(estimates, ""))
+	own, others := Score(list, current(estimates, "skill"), "en"), Yardstick(current(estimates, ""))
 	if own.Outcome != model.Improved || others.Outcome != model.Worsened || others.Edits != 12 {
 		t.Fatalf("got %+v and %+v", own, others)
 	}
@@ -192,7 +192,7 @@ func TestScore(t *testing.T) {
 		"sites agree":      {nil, slices.Concat(of(900, -3, 4), of(900, -3, 4), of(900, -3, 4)), model.Improved, ""},
 		"sites disagree":   {nil, slices.Concat(of(900, -9, 1), of(900, 1, 1), of(900, -1, 1)), model.CannotTell, model.TooNoisy},
 	} {
-		s := Score(c.edits, c.estimates)
+		s := Score(c.edits, c.estimates, "en")
 		if s.Outcome != c.outcome || s.Reason != c.reason || (s.PooledEffect != nil) != s.Outcome.Measured() || (s.Explanation == "") != (s.Reason == "") {
 			t.Errorf("%s: got %+v", name, s)
 		}

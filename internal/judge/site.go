@@ -50,6 +50,7 @@ type Settings struct {
 	MinVisits   int     // on the edited pages, both before and after
 	Prefix      string  // of the pages' URLs in the traffic: "" or like "/en/latest"
 	Metric      model.Metric
+	Language    string // of the explanations
 
 	FormerPrefixes []model.FormerPrefix // those before Prefix, oldest first
 }

@@ -5,7 +5,7 @@ import (
 	"path"
 	"slices"
 
-	"afterword/internal/english"
+	"afterword/internal/message"
 	"afterword/internal/model"
 	"afterword/stats"
 )
@@ -87,7 +87,7 @@ func (t *trial) admit() {
 	if slices.ContainsFunc(t.edited, func(p editedPage) bool { return p.leftOut == nil && t.sizeOn(p.page).material }) {
 		for i, p := range t.edited {
 			if p.leftOut == nil && !t.sizeOn(p.page).material {
-				t.edited[i].leftOut = refuse(model.TouchUp, "the edit only touched this page up, and is measured on those that it changed materially")
+				t.edited[i].leftOut = refuse(model.TouchUp, "why.touch_up", nil)
 			}
 		}
 	}
@@ -104,8 +104,7 @@ func (t *trial) admit() {
 }
 
 func inseparable(other *event) *refusal {
-	return refuse(model.ChangedAgain, "commit %s also changed the page on the day that the edit landed, and the two cannot be told apart; "+
-		"land changes to one page on different days", model.ShortHash(other.Commit))
+	return refuse(model.ChangedAgain, "why.same_day", args{"commit": shortHash(other.Commit)})
 }
 
 // ownChange names a touched page, and refuses it if the edit's own change rules it out.
@@ -115,14 +114,13 @@ func (t *trial) ownChange(p *page) (url string, r *refusal) {
 		switch e := &p.events[i]; {
 		case !t.owns(e) || (e.url == "" && e.wasURL == ""):
 		case e.url == "":
-			return e.wasURL, refuse(model.NoPages, "the edit removed the page, so it has no visits to compare")
+			return e.wasURL, refuse(model.NoPages, "why.page_removed", nil)
 		case e.wasURL == "":
-			return e.url, refuse(model.NoBaseline, "the page is new, so it has no past to compare with")
+			return e.url, refuse(model.NoBaseline, "why.page_new", nil)
 		case t.undoes(p, e):
-			return e.url, refuse(model.Reverted, "commit %s reverted the edit on the day that it landed", model.ShortHash(e.Commit))
+			return e.url, refuse(model.Reverted, "why.ended_at_once", args{"commit": shortHash(e.Commit), "did": message.Say("why.did.reverted", nil)})
 		case e.Change.Claim.Mixed && t.skill != "":
-			return e.url, refuse(model.ChangedAgain, "commit %s also holds someone else's change to the page, and the two cannot be told apart",
-				model.ShortHash(e.Commit))
+			return e.url, refuse(model.ChangedAgain, "why.mixed_commit", args{"commit": shortHash(e.Commit)})
 		case url == "":
 			url = e.url
 		}
@@ -137,16 +135,15 @@ func (t *trial) unmeasurable(p *editedPage) *refusal {
 		return r
 	}
 	if age := int(t.landing - p.from); age < minAge {
-		return refuse(model.NoBaseline, "the page was first published on %s (commit %s), which leaves %s before the edit, and %d are needed",
-			p.first.day, model.ShortHash(p.first.Commit), english.Count(age, "day"), minAge)
+		return refuse(model.NoBaseline, "why.page_young", args{
+			"date": message.Date(p.first.day), "commit": shortHash(p.first.Commit), "days": dayCount(age), "needed": number(minAge),
+		})
 	}
 	if t.baselineKnown() && t.history >= minHistory && len(p.between(t.landing-Lookback, t.landing-1)) == 0 {
-		settings := " (pages.root and pages.prefix)"
 		if p.bare != "" {
-			settings = ""
+			return refuse(model.NoPages, "why.address_unseen", args{"page": message.Verbatim(p.url), "days": dayCount(t.history)})
 		}
-		return refuse(model.NoPages, "the traffic never shows %s in the %d days before the edit; "+
-			"if people do read the page, check that address against the traffic's%s", p.url, t.history, settings)
+		return refuse(model.NoPages, "why.page_unseen", args{"page": message.Verbatim(p.url), "days": dayCount(t.history)})
 	}
 	if e := p.sameDay; e != nil && t.skill != "" && e.Change.Claim.Skill != "" {
 		return inseparable(e)
@@ -155,16 +152,17 @@ func (t *trial) unmeasurable(p *editedPage) *refusal {
 	if after >= minAfter {
 		return nil
 	}
-	reason, verb := model.ChangedAgain, "removed the page"
+	reason, did := model.ChangedAgain, message.Say("why.did.removed", nil)
 	if t.undoes(p.page, p.last) {
-		reason, verb = model.Reverted, "reverted the edit"
+		reason, did = model.Reverted, message.Say("why.did.reverted", nil)
 	} else if p.last.url != "" {
-		verb = "replaced the page's whole text"
+		did = message.Say("why.did.replaced", nil)
 	}
-	commit := model.ShortHash(p.last.Commit)
+	commit := shortHash(p.last.Commit)
 	if after < 0 {
-		return refuse(reason, "commit %s %s on the day that the edit landed", commit, verb)
+		return refuse(reason, "why.ended_at_once", args{"commit": commit, "did": did})
 	}
-	return refuse(reason, "commit %s %s on %s, which leaves %s after the edit, and %d are needed",
-		commit, verb, p.last.day, english.Count(after, "day"), minAfter)
+	return refuse(reason, "why.ended_early", args{
+		"commit": commit, "did": did, "date": message.Date(p.last.day), "days": dayCount(after), "needed": number(minAfter),
+	})
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"afterword/internal/english"
+	"afterword/internal/message"
 	"afterword/internal/model"
 )
 
@@ -83,10 +83,9 @@ func (t *trial) shortHistory() bool { return t.baselineKnown() && t.history < mi
 func (t *trial) incurable() *refusal {
 	switch {
 	case len(t.edited) == 0:
-		return refuse(model.NoPages, "the edit changed no published page")
+		return refuse(model.NoPages, "why.no_pages", nil)
 	case t.shortHistory():
-		return refuse(model.NoBaseline, "the traffic covers %s before the edit, and %d are needed; load older traffic if the source has it",
-			english.Count(t.history, "day"), minHistory)
+		return refuse(model.NoBaseline, "why.short_history", args{"days": dayCount(t.history), "needed": number(minHistory)})
 	case !slices.ContainsFunc(t.edited, func(p editedPage) bool { return p.leftOut == nil }):
 		return mainReason(t.edited, len(t.edited))
 	}
@@ -111,17 +110,17 @@ func (t *trial) completion(days int) (day model.Day, complete bool) {
 
 // wait says what an incomplete window is waiting for, and promises nothing.
 func (t *trial) wait(days int, due model.Day) model.Judgement {
-	end := t.landing + model.Day(days)
+	end := message.Date(t.landing + model.Day(days))
 	var r *refusal
 	switch {
 	case due > t.today && days == t.windows[0]:
-		r = refuse(model.WindowOpen, "the %d-day window runs through %s", days, end)
+		r = refuse(model.WindowOpen, "why.collecting", args{"days": dayCount(days), "date": end})
 	case due > t.today:
-		r = refuse(model.WindowOpen, "a shorter window held too little to judge by, and the %d-day window runs through %s", days, end)
+		r = refuse(model.WindowOpen, "why.collecting_longer", args{"days": dayCount(days), "date": end})
 	case len(t.days) == 0:
-		r = refuse(model.AwaitingTraffic, "there is no traffic yet, and the %d-day window needs some from after %s", days, end)
+		r = refuse(model.AwaitingTraffic, "why.no_traffic", args{"date": end})
 	default:
-		r = refuse(model.AwaitingTraffic, "the traffic ends on %s, and the %d-day window needs some from after %s", t.days[len(t.days)-1].day, days, end)
+		r = refuse(model.AwaitingTraffic, "why.traffic_ends", args{"end": message.Date(t.days[len(t.days)-1].day), "date": end})
 	}
 	j := t.unseen(model.Waiting, r)
 	j.Verdict.NextLook = max(due, t.today) // late traffic may come at any moment
@@ -131,6 +130,6 @@ func (t *trial) wait(days int, due model.Day) model.Judgement {
 // unseen returns a judgement that holds nothing from after the landing.
 func (t *trial) unseen(outcome model.Outcome, r *refusal) model.Judgement {
 	j := t.describe(t.edited, nil, t.landing-1)
-	j.Verdict.Outcome, j.Verdict.Reason, j.Verdict.Explanation = outcome, r.reason, r.sentence()
+	j.Verdict.Outcome, j.Verdict.Reason, j.Verdict.Explanation = outcome, r.reason, t.explain(r)
 	return j
 }

@@ -1,9 +1,6 @@
 package judge
 
 import (
-	"fmt"
-	"math"
-
 	"afterword/internal/model"
 	"afterword/stats"
 )
@@ -77,31 +74,3 @@ func negligible(m model.Metric, scale float64) float64 {
 
 // maxMargin returns the widest margin to accept of the analysed pages, in hundredths of the model's unit.
 func (w *window) maxMargin() float64 { return w.settings.MaxMargin * w.analysis.Scale }
-
-func (w *window) overLimit(margin float64) string {
-	return overLimit(w.settings.Metric, w.analysis.Scale, margin, w.settings.MaxMargin) + " (max_margin)"
-}
-
-// overLimit words a margin that is over a limit, which is in points of bounce rate.
-func overLimit(m model.Metric, scale, margin, limit float64) string {
-	allowed := fmt.Sprintf("%.4g", limit*scale)
-	switch {
-	case m.Count:
-		allowed += "%"
-	case limit*scale < 0.999*limit:
-		allowed = fmt.Sprintf("%.2g at this rate's level", math.Floor(100*limit*scale)/100)
-	}
-	return fmt.Sprintf("%s either way, and the limit is %s", amount(m, scale, margin), allowed)
-}
-
-// amount words a size in a metric's unit, rounded up.
-func amount(m model.Metric, scale, size float64) string {
-	const small = 0.25 // the scale under which tenths of a point are too coarse
-	switch {
-	case m.Count:
-		return fmt.Sprintf("%.0f%%", math.Ceil(size))
-	case scale < small:
-		return fmt.Sprintf("%.2f points", roundUp(10*size)/10)
-	}
-	return fmt.Sprintf("%.1f points", roundUp(size))
-}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"afterword/internal/english"
 	"afterword/internal/model"
 	"afterword/stats"
 )
@@ -65,7 +64,7 @@ func (w *window) study() stats.Study {
 		switch p := &w.pages[i]; {
 		case p.leftOut != nil:
 		case p.before.Visits < minPageVisits:
-			p.leftOut = refuse(model.TooFewVisits, "the page had %s before the edit, and %d are needed", english.Count(p.before.Visits, "visit"), minPageVisits)
+			p.leftOut = refuse(model.TooFewVisits, "why.page_thin", args{"before": w.sample(p.before.Visits), "needed": number(minPageVisits)})
 		case len(p.within(w.landing+1, w.end)) == 0:
 			p.leftOut = w.silent(p)
 		default:
@@ -90,8 +89,7 @@ func (w *window) study() stats.Study {
 // unfit refuses a window that can give no estimate at all.
 func (w *window) unfit() *refusal {
 	if covered, needed := w.covered(w.landing+1, w.end, w.daily), min(minAfter, w.days/2); covered < needed {
-		return refuse(model.TrackingChanged, "the traffic covers only %d of the window's %d days, and %d are needed; "+
-			"load the missing days if the source has them", covered, w.days, needed)
+		return refuse(model.TrackingChanged, "why.missing_days", args{"covered": number(covered), "all": number(w.days), "needed": number(needed)})
 	}
 	if r := w.unmatched(w.landing, w.end); r != nil {
 		return r
@@ -117,7 +115,7 @@ func (w *window) judgement(completed model.Day) model.Judgement {
 	r, v := &w.result, &j.Verdict
 	v.Digest = model.NewID(fmt.Sprint(j.Evidence.Weeks))
 	if w.refusal != nil {
-		v.Outcome, v.Reason, v.Explanation = model.CannotTell, w.refusal.reason, w.refusal.sentence()
+		v.Outcome, v.Reason, v.Explanation = model.CannotTell, w.refusal.reason, w.explain(w.refusal)
 		if v.Reason == model.TooFewVisits {
 			quoted := w.visits()
 			v.VisitsBefore, v.Visits = quoted.Before.Visits, quoted.After.Visits

@@ -1,8 +1,13 @@
 package message
 
 import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
 	"io/fs"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,10 +21,6 @@ import (
 // A missing phrase panics, and a missing placeholder drops a figure.
 func TestEveryLanguageHasEveryPhrase(t *testing.T) {
 	english := phrases(t, "*en.toml")
-	placeholder := regexp.MustCompile(`{\w+}`)
-	slots := func(phrase string) []string {
-		return slices.Sorted(slices.Values(placeholder.FindAllString(phrase, -1)))
-	}
 	for _, language := range Languages() {
 		translated := phrases(t, "*"+language+".toml")
 		if diff := cmp.Diff(slices.Sorted(maps.Keys(english)), slices.Sorted(maps.Keys(translated))); diff != "" {
@@ -74,4 +75,56 @@ func phrases(t *testing.T, pattern string) map[string][]string {
 		}
 	}
 	return all
+}
+
+// Every call such as Say("id", Args{...}), in any package, must name a phrase and fill just its placeholders.
+func TestCallsMatchTheirPhrases(t *testing.T) {
+	english, calls := phrases(t, "*en.toml"), 0
+	paths, _ := filepath.Glob("../*/*.go")
+	for _, path := range slices.DeleteFunc(paths, func(p string) bool { return strings.HasSuffix(p, "_test.go") }) {
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for node := range ast.Preorder(file) {
+			id, given, ok := phraseCall(node)
+			if !ok {
+				continue
+			}
+			if calls++; english[id] == nil {
+				t.Errorf("%s: there is no phrase %s", path, id)
+			} else if want := slots(english[id][0]); !slices.Equal(given, want) {
+				t.Errorf("%s: %s is given %v, and has %v", path, id, given, want)
+			}
+		}
+	}
+	if calls < 50 {
+		t.Errorf("found only %d calls", calls)
+	}
+}
+
+// phraseCall reads a call that ends in a dotted id and its arguments, both written out.
+func phraseCall(node ast.Node) (id string, given []string, ok bool) {
+	call, ok := node.(*ast.CallExpr)
+	if !ok || len(call.Args) < 2 || !regexp.MustCompile(`^(refuse|Say|message\.Say|s\.say|s\.tell)$`).MatchString(types.ExprString(call.Fun)) {
+		return "", nil, false
+	}
+	name, ok := call.Args[len(call.Args)-2].(*ast.BasicLit)
+	if !ok {
+		return "", nil, false
+	}
+	figures := call.Args[len(call.Args)-1]
+	literal, ok := figures.(*ast.CompositeLit)
+	if ok {
+		for _, pair := range literal.Elts {
+			given = append(given, "{"+strings.Trim(types.ExprString(pair.(*ast.KeyValueExpr).Key), `"`)+"}")
+		}
+	}
+	return strings.Trim(name.Value, `"`), slices.Sorted(slices.Values(given)), ok || types.ExprString(figures) == "nil"
+}
+
+var placeholder = regexp.MustCompile(`{\w+}`)
+
+func slots(phrase string) []string {
+	return slices.Sorted(slices.Values(placeholder.FindAllString(phrase, -1)))
 }

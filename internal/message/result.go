@@ -166,3 +166,14 @@ func Amount(m model.Metric, size float64) Phrase {
 func Gain(m model.Metric, gain float64) Phrase {
 	return Say("gain."+direction(gain), Args{"points": Amount(m, math.Abs(gain))})
 }
+
+// Sample counts what a metric is judged from: "1,840 visits", or clicks or impressions.
+func Sample(m model.Metric, n int) Phrase {
+	switch m {
+	case model.Clicks:
+		return Count("count.clicks", n)
+	case model.ClickRate:
+		return Count("count.impressions", n)
+	}
+	return Count("count.visits", n)
+}

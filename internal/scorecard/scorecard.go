@@ -95,7 +95,7 @@ func (c *Card) Scores() []model.Score {
 		for i, e := range l.edits {
 			edits[i] = e.Edit
 		}
-		score := judge.Score(edits, l.estimates)
+		score := judge.Score(edits, l.estimates, l.language)
 		score.Others = judge.Yardstick(l.others)
 		scores = append(scores, c.describe(l, score))
 	}
