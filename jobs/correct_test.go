@@ -121,7 +121,7 @@ func TestANewTimeZoneCountsNoPageViewTwice(t *testing.T) {
 				t.Fatal(err)
 			}
 			visits := 0
-			for _, d := range s.Traffic.Days {
+			for _, d := range s.Traffic().Days {
 				visits += d.Visits()
 			}
 			if visits != 30 {

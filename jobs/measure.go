@@ -10,7 +10,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"afterword/internal/fault"
-	"afterword/internal/judge"
 	"afterword/internal/model"
 	"afterword/internal/site"
 	"afterword/internal/store"
@@ -29,7 +28,7 @@ func (p *pass) measure(ctx context.Context, s *site.Site) error {
 		}
 	}
 	for batch := range slices.Chunk(due, batchSize) {
-		judgements, err := judgeAll(ctx, arranged(), batch)
+		judgements, err := p.judgeAll(ctx, s, arranged(), batch)
 		if err != nil {
 			return err
 		}
@@ -56,25 +55,30 @@ func (p *pass) measure(ctx context.Context, s *site.Site) error {
 // dueEdits returns the edits for this pass to judge. They point into the site's own.
 func (p *pass) dueEdits(s *site.Site) (due []*store.Edit) {
 	for i, e := range s.Edits {
-		if s.Outage != nil && e.Outcome != model.Waiting { // having no traffic must not undo a verdict
+		if s.Outage(s.Goal(e.Edit)) != nil && e.Outcome != model.Waiting { // having no traffic must not undo a verdict
 			continue
 		}
-		beforeVerdict := p.opts.DryRun && e.Completed > s.Today()
-		if (e.IsDue(s.Today()) || p.opts.Remeasure || beforeVerdict) && p.opts.Contains(s.Day(e.Landed)) {
+		afresh := p.opts.Remeasure || p.opts.DryRun && e.Completed > s.Today()
+		if (afresh || e.IsDue(s.Today())) && p.opts.Contains(s.Day(e.Landed)) {
+			s.Edits[i].GuardsOnly = e.GuardsOnly && !afresh
 			due = append(due, &s.Edits[i])
 		}
 	}
 	return due
 }
 
-func judgeAll(ctx context.Context, s *judge.Site, edits []*store.Edit) ([]model.Judgement, error) {
+func (p *pass) judgeAll(ctx context.Context, s *site.Site, arranged *site.Judge, edits []*store.Edit) ([]model.Judgement, error) {
 	judgements := make([]model.Judgement, len(edits))
 	var pool errgroup.Group
 	pool.SetLimit(runtime.GOMAXPROCS(0))
 	for i, e := range edits {
 		pool.Go(func() (err error) {
 			defer fault.Recover(&err)
-			judgements[i], err = s.Edit(ctx, e.Edit)
+			if p.opts.Remeasure {
+				judgements[i], err = arranged.Edit(ctx, s.Progress.Rules.GoalOf(e.Skill), e.Edit, 0)
+			} else {
+				judgements[i], err = arranged.Due(ctx, *e)
+			}
 			return cmp.Or(err, ctx.Err())
 		})
 	}
@@ -83,14 +87,14 @@ func judgeAll(ctx context.Context, s *judge.Site, edits []*store.Edit) ([]model.
 
 // storeBatch leaves the scorecard to the last batch: until that is stored,
 // edits are still due, so a pass that is cut short cannot lose a skill's verdict.
-func (p *pass) storeBatch(ctx context.Context, s *site.Site, arranged func() *judge.Site, batch []*store.Edit, judgements []model.Judgement, last bool) (err error) {
-	before := make([]model.Edit, len(batch))
+func (p *pass) storeBatch(ctx context.Context, s *site.Site, arranged func() *site.Judge, batch []*store.Edit, judgements []model.Judgement, last bool) (err error) {
+	before := make([]store.Edit, len(batch))
 	for i, e := range batch {
-		if before[i] = e.Edit; p.opts.Remeasure && e.Outcome.Measured() {
+		if before[i] = *e; p.opts.Remeasure && e.Outcome.Measured() {
 			e.HistoryEnds = s.Today() // asking again makes no news
 		}
 		s.Accept(e, judgements[i])
-		p.report(before[i], e.Edit)
+		p.report(before[i].Edit, e.Edit)
 	}
 	var writeScores func(store.Queries) error
 	if last {
@@ -100,10 +104,15 @@ func (p *pass) storeBatch(ctx context.Context, s *site.Site, arranged func() *ju
 	}
 	return p.write(ctx, func(q store.Queries) error {
 		for i, e := range batch {
-			if err := q.SaveVerdict(ctx, *e, judgements[i].Evidence); err != nil {
+			if err := q.SaveEdits(ctx, []store.Edit{*e}); err != nil {
 				return err
 			}
-			if err := p.outbox.QueueVerdict(ctx, q, *e, before[i]); err != nil {
+			if !before[i].GuardsOnly {
+				if err := q.SaveEvidence(ctx, e.Site, e.ID, judgements[i].Evidence); err != nil {
+					return err
+				}
+			}
+			if err := p.outbox.QueueVerdict(ctx, q, *e, before[i].Edit); err != nil {
 				return err
 			}
 		}

@@ -29,7 +29,7 @@ func TestTheTrafficAroundALandingGivesTheVerdictThatAllOfItDoes(t *testing.T) {
 			if err := errors.Join(err, wholeErr); err != nil {
 				t.Fatal(err)
 			}
-			around, all := part.Judge(), whole.Judge()
+			around, all := part.Judge().By(model.BounceRate), whole.Judge().By(model.BounceRate)
 			for _, window := range []int{0, 56} {
 				want, wantErr := all.Commit(t.Context(), commit, landed, window)
 				got, err := around.Commit(t.Context(), commit, landed, window)

@@ -131,7 +131,7 @@ func (p *pass) begin(ctx context.Context) (err error) {
 // use makes a state the one that follow-ups and the result are made from.
 func (p *pass) use(st site.State) {
 	p.outbox = outbox.Outbox{Site: p.settings, Now: st.Now, Zone: st.Zone, CommitURL: st.CommitURL, Links: st.Links, HistoryEnds: st.Progress.HistoryEnds}
-	p.result.Zone, p.result.Counted = st.Zone, st.Progress.Counted
+	p.result.Zone, p.result.Counted = st.Zone, st.Progress.Traffic().Counted
 	p.result.FirstPass = p.state.Progress.HistoryEnds == 0 && st.Progress.HistoryEnds != 0
 }
 
@@ -160,7 +160,7 @@ func (p *pass) update(ctx context.Context) error {
 	for _, note := range u.Notes {
 		p.log.Info().Msg(note)
 	}
-	for _, warning := range slices.Concat(u.CatalogWarnings, u.TrafficWarnings, u.Warnings) {
+	for _, warning := range slices.Concat(u.CatalogWarnings, u.SourceWarnings(), u.Warnings) {
 		p.log.Warn().Msg(warning)
 	}
 	if err := p.save(ctx, u.Changes()); err != nil {
@@ -170,7 +170,7 @@ func (p *pass) update(ctx context.Context) error {
 		return err
 	}
 	p.review(u.State, u.Edits)
-	return u.Outage
+	return u.Outages()
 }
 
 // refresh brings the site up to date in memory. Most passes have nothing to do:

@@ -10,6 +10,8 @@ ALTER TABLE traffic_days ADD COLUMN encoding INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE edits ADD COLUMN withdrawn BOOLEAN NOT NULL DEFAULT FALSE;
 -- A window that was complete by this day is history, and is not posted.
 ALTER TABLE edits ADD COLUMN history_ends INTEGER NOT NULL DEFAULT 0;
+-- When it is due, only its other metrics are to be judged, and its verdict stands.
+ALTER TABLE edits ADD COLUMN guards_only BOOLEAN NOT NULL DEFAULT FALSE;
 -- The traffic that its verdict rests on. Empty until a pass of format 2 has seen the edit.
 ALTER TABLE edits ADD COLUMN series TEXT NOT NULL DEFAULT '';
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 
 func (a *app) calibrateCommand() *cobra.Command {
 	var trials int
+	var metric string
 	cmd := &cobra.Command{
 		Use:   "calibrate",
 		Short: "Find out what a site's traffic can show",
@@ -22,7 +24,7 @@ With --traffic and no --repo, it needs no repository.`,
 		Example: "  afterword calibrate\n  afterword calibrate --traffic traffic.csv",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			site, err := a.siteToCalibrate(cmd.Context())
+			site, err := a.siteToCalibrate(cmd.Context(), metric)
 			if err != nil {
 				return err
 			}
@@ -34,18 +36,27 @@ With --traffic and no --repo, it needs no repository.`,
 		},
 	}
 	cmd.Flags().IntVar(&trials, "trials", 600, "how many placebo edits to judge")
+	cmd.Flags().StringVar(&metric, "metric", "", "the `name` of the metric to try, rather than the site's usual goal")
 	return a.withAll(cmd)
 }
 
-func (a *app) siteToCalibrate(ctx context.Context) (*judge.Site, error) {
-	if a.traffic == "" || a.repo != "" {
-		service, names, err := a.ask(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return service.PastYear(ctx, names)
+func (a *app) siteToCalibrate(ctx context.Context, name string) (*judge.Site, error) {
+	if a.traffic != "" && a.repo == "" {
+		defaults := judge.Settings{Zone: time.UTC, Settle: config.DefaultSettle, MaxMargin: config.DefaultMaxMargin, MinVisits: config.DefaultMinVisits}
+		bare, _, err := a.bareSite(ctx, cmp.Or(name, model.BounceRate.String()), defaults)
+		return bare, err
 	}
-	counts, today, err := a.readTraffic(ctx, time.UTC, model.BounceRate)
-	defaults := judge.Settings{Settle: config.DefaultSettle, MaxMargin: config.DefaultMaxMargin, MinVisits: config.DefaultMinVisits}
-	return judge.New(nil, counts, defaults, today), err
+	service, names, err := a.ask(ctx)
+	if err != nil {
+		return nil, err
+	}
+	site, err := service.PastYear(ctx, names)
+	if err != nil {
+		return nil, err
+	}
+	metric, err := model.FindMetric(site.Progress.Metrics(), cmp.Or(name, site.Progress.Rules.GoalOf("").String()))
+	if err != nil {
+		return nil, usagef("--metric: %w", err)
+	}
+	return site.Judge().By(metric), site.Outage(metric)
 }

@@ -21,8 +21,8 @@ import (
 func TestDemoShowsEveryKindOfVerdict(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t, t.TempDir())
-	wantText(t, sh.run("demo", "d"), "simulated", "1 improved, 1 worsened, 1 no_change, 4 cannot_tell, 1 waiting",
-		"too_few_visits", "rewrote 6 titles", "your own site")
+	wantText(t, sh.run("demo", "d"), "simulated", "2 improved, 1 worsened, 1 no_change, 4 cannot_tell, 1 waiting",
+		"too_few_visits", "rewrote 6 titles", "search clicks on those pages rose", "your own site")
 	if _, err := os.Stat(filepath.Join(sh.dir, "d", "report.html")); err != nil {
 		t.Error(err)
 	}

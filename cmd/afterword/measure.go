@@ -32,20 +32,17 @@ func (a *app) measureCommand() *cobra.Command {
 			if settings.Zone, err = time.LoadLocation(zone); err != nil {
 				return usagef("--timezone: %w", err)
 			}
-			if settings.Metric, err = model.FindMetric([]model.Metric{model.BounceRate, model.Visits}, metric); err != nil {
-				return usagef("--metric: %w", err)
-			}
 			if window != 0 {
 				err = judge.CheckWindow(window)
 			}
 			if err := cmp.Or(err, config.CheckFloors(settings.Settle, settings.MaxMargin, settings.MinVisits)); err != nil {
 				return usageError{err}
 			}
-			counts, today, err := a.readTraffic(cmd.Context(), settings.Zone, settings.Metric)
+			bare, zone, err := a.bareSite(cmd.Context(), metric, settings)
 			if err != nil {
 				return err
 			}
-			j, err := judge.Measure(cmd.Context(), counts, settings, today, model.DayOf(landed.In(settings.Zone), settings.Zone), append(pages, morePages...), window)
+			j, err := bare.Pages(cmd.Context(), model.DayOf(landed.In(zone), zone), append(pages, morePages...), window)
 			if err != nil {
 				return err
 			}
@@ -55,7 +52,7 @@ func (a *app) measureCommand() *cobra.Command {
 	set := a.withTraffic(cmd, "").Flags()
 	set.Var(&landed, "landed", "when the change reached readers")
 	set.StringArrayVar(&pages, "page", nil, "an edited page's `path` or URL; repeat it for each")
-	set.StringVar(&metric, "metric", model.BounceRate.String(), "the `name` of the metric to judge")
+	set.StringVar(&metric, "metric", model.BounceRate.String(), "the `name` of the metric to judge: bounce_rate, visits, clicks or click_rate")
 	set.IntVar(&window, "window", 0, "a fixed window in `days`, rather than the shortest that is precise enough")
 	set.Float64Var(&settings.MaxMargin, "max-margin", config.DefaultMaxMargin, "the widest half-range to accept, in `points`")
 	set.IntVar(&settings.MinVisits, "min-visits", config.DefaultMinVisits, "the fewest `visits` to accept, both before and after")
@@ -65,16 +62,25 @@ func (a *app) measureCommand() *cobra.Command {
 	return a.withJSON(a.withNow(cmd))
 }
 
-// readTraffic reads a file for a command that has no site, and says which day is the first invisible one.
-func (a *app) readTraffic(ctx context.Context, zone *time.Location, metric model.Metric) (model.Traffic, model.Day, error) {
-	source, err := a.trafficFile()
+// bareSite reads a file for a command that has no site, and arranges it for the metric of a name.
+// It also returns the zone that the file's days are counted in.
+func (a *app) bareSite(ctx context.Context, metric string, settings judge.Settings) (*judge.Site, *time.Location, error) {
+	file, err := a.trafficFile()
 	if err != nil {
-		return model.Traffic{}, 0, err
+		return nil, nil, err
 	}
-	now := a.now.Or(a.clock(), zone)
-	batch, err := traffic.Read(ctx, source.Source(metric.Count).Settings, traffic.Request{Now: now, Zone: zone})
+	if settings.Metric, err = model.FindMetric(model.KnownMetrics(), metric); err != nil {
+		return nil, nil, usagef("--metric: %w", err)
+	}
+	source := file.SourceOf(settings.Metric)
+	settings.Zone, settings.Settle = cmp.Or(source.Zone, settings.Zone), max(source.Settle, settings.Settle)
+	now := a.now.Or(a.clock(), settings.Zone)
+	batch, err := traffic.Read(ctx, source.Settings, traffic.Request{Now: now, Zone: settings.Zone})
+	if err != nil {
+		return nil, nil, err
+	}
 	for _, warning := range batch.Warnings {
 		a.log.Warn().Msg(warning)
 	}
-	return batch.Traffic, model.DayOf(now, zone), err
+	return judge.New(nil, batch.Traffic.Of(settings.Metric), settings, model.DayOf(now, settings.Zone)), settings.Zone, nil
 }

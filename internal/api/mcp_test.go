@@ -2,6 +2,7 @@ package api_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -12,6 +13,7 @@ import (
 	"golang.org/x/oauth2"
 
 	"afterword/internal/model"
+	"afterword/internal/store"
 	"afterword/internal/wire"
 )
 
@@ -82,7 +84,7 @@ func TestAgentsGetDetailOnlyOnRequest(t *testing.T) {
 		e.Pages, evidence.Pages = append(e.Pages, page), append(evidence.Pages, model.PageEvidence{Page: page, Weight: float64(i)})
 	}
 	p.save("docs")
-	if err := p.service.DB.SaveVerdict(t.Context(), e, evidence); err != nil {
+	if err := errors.Join(p.service.DB.SaveEdits(t.Context(), []store.Edit{e}), p.service.DB.SaveEvidence(t.Context(), e.Site, e.ID, evidence)); err != nil {
 		t.Fatal(err)
 	}
 	ask := p.agent(docsOnly)

@@ -42,18 +42,14 @@ func (s Site) AllMetrics() (metrics []model.Metric) {
 	return metrics
 }
 
-// GoalOf returns the metric that a skill's edits are judged by.
-func (s Site) GoalOf(skill string) model.Metric {
+// GoalsBySkill returns the metric that each skill's edits are judged by. That of "" is for all others.
+func (s Site) GoalsBySkill() map[string]model.Metric {
 	metrics := s.AllMetrics()
-	for _, wanted := range []string{skill, ""} {
-		for _, g := range s.Goals {
-			if g.skill() == wanted {
-				metric, _ := model.FindMetric(metrics, g.Metric) // validated
-				return metric
-			}
-		}
+	goals := map[string]model.Metric{"": metrics[0]}
+	for _, g := range s.Goals {
+		goals[g.skill()], _ = model.FindMetric(metrics, g.Metric) // validated
 	}
-	return metrics[0]
+	return goals
 }
 
 func (g Goal) skill() string {
@@ -69,7 +65,7 @@ func (s Site) validateMetrics() error {
 	if s.Search != nil {
 		errs = append(errs, s.Search.Validate())
 	}
-	taken := append(s.Traffic.Source(false).Metrics, model.BounceRate, model.Clicks, model.ClickRate)
+	taken := append(model.KnownMetrics(), s.Traffic.Measure())
 	for i, custom := range s.Metrics {
 		err := custom.Validate()
 		if _, missing := model.FindMetric(taken, custom.Name); err == nil && missing == nil {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"afterword/internal/model"
+	"afterword/internal/store"
 )
 
 func siteWith(settings string) (Site, error) {
@@ -17,14 +18,15 @@ func siteWith(settings string) (Site, error) {
 
 func TestGoals(t *testing.T) {
 	const sources = `search: clicks.csv, metrics: [{name: thumbs-up rate, good: higher, file: v.csv, count: ups, of: votes}], `
-	votes := model.Metric{Name: "thumbs-up rate", HigherIsBetter: true}
+	votes := model.Metric{Name: "thumbs-up rate", HigherIsBetter: true, Of: "votes"}
 	for goals, want := range map[string][2]model.Metric{ // of the skill titles, and of others
 		`[]`:                                 {model.BounceRate, model.BounceRate},
 		`[{skill: /Titles, metric: clicks}]`: {model.Clicks, model.BounceRate},
 		`[{metric: Thumbs-up rate}, {skill: titles, metric: bounce rate}]`: {model.BounceRate, votes},
 	} {
 		site, err := siteWith(sources + "goals: " + goals)
-		if got := [2]model.Metric{site.GoalOf("titles"), site.GoalOf("other")}; err != nil || got != want {
+		rules := store.Rules{Goals: site.GoalsBySkill()}
+		if got := [2]model.Metric{rules.GoalOf("titles"), rules.GoalOf("other")}; err != nil || got != want {
 			t.Errorf("%s: got %v, %v", goals, got, err)
 		}
 	}

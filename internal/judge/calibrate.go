@@ -16,13 +16,16 @@ import (
 
 // A Calibration is how the method fares on a site's own history.
 type Calibration struct {
-	From      model.Day `json:"from"` // the days that the placebo edits landed among
-	Through   model.Day `json:"through"`
-	Placebos  int       `json:"placebos"` // edits that changed nothing
-	Judged    int       `json:"judged"`
-	False     int       `json:"false"`      // judged improved or worsened
-	FalseRate float64   `json:"false_rate"` // in percent of those judged; 5 is promised
-	Sizes     []Reach   `json:"sizes"`
+	Metric     model.Metric `json:"-"`
+	MetricName string       `json:"metric"`
+	Unit       string       `json:"unit"`
+	From       model.Day    `json:"from"` // the days that the placebo edits landed among
+	Through    model.Day    `json:"through"`
+	Placebos   int          `json:"placebos"` // edits that changed nothing
+	Judged     int          `json:"judged"`
+	False      int          `json:"false"`      // judged improved or worsened
+	FalseRate  float64      `json:"false_rate"` // in percent of those judged; 5 is promised
+	Sizes      []Reach      `json:"sizes"`
 }
 
 // A Reach is what a site can see of edits with so many pages.
@@ -49,7 +52,7 @@ func (s *Site) Calibrate(ctx context.Context, trials int) (Calibration, error) {
 	if trials < len(editSizes) || trials > MaxCalibrationTrials {
 		return Calibration{}, fmt.Errorf("the number of trials must be from %d to %d, not %d", len(editSizes), MaxCalibrationTrials, trials)
 	}
-	var c Calibration
+	c := Calibration{Metric: s.settings.Metric, MetricName: s.settings.Metric.String(), Unit: s.settings.Metric.Unit()}
 	var err error
 	if c.From, c.Through, err = s.landings(); err != nil {
 		return Calibration{}, err

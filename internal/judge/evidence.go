@@ -114,3 +114,22 @@ func kindOf(d model.Diff) model.ChangeKind {
 	}
 	return model.KindDescription
 }
+
+// measuredCommits returns those of an edit's commits that touched a measured page, or nil if all did.
+func (t *trial) measuredCommits(commits []string, v model.Verdict) []string {
+	if !v.Outcome.Measured() || len(commits) < 2 {
+		return nil
+	}
+	counted, touched := v.CountedPages(), map[string]bool{}
+	for _, p := range t.edited {
+		if _, measured := slices.BinarySearch(counted, p.url); measured {
+			for i := range p.events {
+				touched[p.events[i].Commit] = touched[p.events[i].Commit] || t.owns(&p.events[i])
+			}
+		}
+	}
+	if measured := slices.DeleteFunc(slices.Clone(commits), func(c string) bool { return !touched[c] }); len(measured) < len(commits) {
+		return measured
+	}
+	return nil
+}

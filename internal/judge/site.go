@@ -114,7 +114,9 @@ func (s *Site) EditOver(ctx context.Context, e model.Edit, window int) (model.Ju
 			t.touched = append(t.touched, p)
 		}
 	}
-	return t.judge(ctx)
+	j, err := t.judge(ctx)
+	j.Verdict.MeasuredCommits = t.measuredCommits(e.Commits, j.Verdict)
+	return j, err
 }
 
 // Commit judges all that a first-parent commit changed. The time that it landed
@@ -129,7 +131,11 @@ func (s *Site) Commit(ctx context.Context, hash string, landed time.Time, window
 // Measure judges a change to some pages with no repository: all others count as untouched.
 // The pages are URLs or paths as the traffic has them, and the window is as for Commit.
 func Measure(ctx context.Context, traffic model.Traffic, settings Settings, today, landed model.Day, pages []string, window int) (model.Judgement, error) {
-	s := New(nil, traffic, settings, today)
+	return New(nil, traffic, settings, today).Pages(ctx, landed, pages, window)
+}
+
+// Pages is Measure, for a site that was made with no pages.
+func (s *Site) Pages(ctx context.Context, landed model.Day, pages []string, window int) (model.Judgement, error) {
 	t := s.newTrial(landed, window)
 	urls := make([]string, len(pages))
 	for i, address := range pages {

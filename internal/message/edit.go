@@ -20,11 +20,13 @@ func (w words) edit(n model.News, f finding) Message {
 		change, step = nil, w.change("step.review", e, n.CommitURL)
 	}
 	pages := w.say("edit.pages", args{"pages": w.list(e.CountedPages(), literal)})
-	return join("\n", story, join(" ", pages, change), w.warn("audit", e.Audit), w.warn("reverted", e.Reverted), w.lostVisits(e), step)
+	return join("\n", story, join(" ", pages, change), w.warn("audit", e.Audit), w.warn("reverted", e.Reverted), w.guards(e), step)
 }
 
 // advisable reports whether a next step can rest on the verdict.
-func advisable(e model.Edit) bool { return !e.LostVisits() && !e.Reverted && !e.Possible() }
+func advisable(e model.Edit) bool {
+	return !e.LostVisits() && !e.Harmed() && !e.Reverted && !e.Possible()
+}
 
 // deed says who changed what, and when.
 func (w words) deed(e model.Edit, at time.Time) Message {
@@ -64,11 +66,14 @@ func (w words) ago(then, now time.Time) Message {
 // result gives both changes, and the verdict that follows from them.
 func (w words) result(e model.Edit, f finding) Message {
 	edited, site := roundChanges(*e.Measurement, f.gain.decimals)
+	if e.Metric.Count { // percentages do not subtract
+		edited, site = round(e.EditedChange, f.gain.decimals), round(e.SiteChange, f.gain.decimals)
+	}
 	return w.say("edit.result", args{
-		"rate":    w.rate(e.Metric),
+		"rate":    w.metric(e.Metric),
 		"pages":   w.measuredPages(e.Verdict),
-		"edited":  w.move(edited),
-		"site":    w.siteMove(site, edited),
+		"edited":  w.move(edited, e.Metric),
+		"site":    w.siteMove(site, edited, e.Metric),
 		"verdict": w.verdict(f),
 	})
 }
@@ -84,17 +89,17 @@ func (w words) measuredPages(v model.Verdict) Message {
 	}
 }
 
-func (w words) move(points float64) Message {
-	return w.say("move."+direction(points), args{"points": w.points(points)})
+func (w words) move(points float64, m model.Metric) Message {
+	return w.say("move."+direction(points), args{"points": w.amount(points, m)})
 }
 
 // siteMove names the site's direction only where it is not the edited pages'.
-func (w words) siteMove(site, edited float64) Message {
+func (w words) siteMove(site, edited float64, m model.Metric) Message {
 	id := "site." + direction(site)
 	if direction(site) == direction(edited) {
 		id += "_too"
 	}
-	return w.say(id, args{"n": w.number(math.Abs(site))})
+	return w.say(id, args{"n": w.figure(math.Abs(site), m)})
 }
 
 func direction(points float64) string {
@@ -147,13 +152,6 @@ func (w words) list(items []string, name func(string) Message) Message {
 		return w.say("edit.more", args{"list": list, "n": w.number(float64(more))})
 	}
 	return list
-}
-
-func (w words) lostVisits(e model.Edit) Message {
-	if !e.LostVisits() {
-		return nil
-	}
-	return w.say("warning.lost_visits", args{"n": w.number(math.Round(-e.VisitsChange))})
 }
 
 // nextPages follows a win, unless the skill should not be editing at all.

@@ -86,7 +86,7 @@ func TestPlurals(t *testing.T) {
 		12: "12 points, 12 пунктов", 21: "21 points, 21 пункт", 24: "24 points, 24 пункта", 111: "111 points, 111 пунктов",
 		0.4: "0.4 points, 0,4 пункта", 1.5: "1.5 points, 1,5 пункта", 1001: "1,001 points, 1\u00a0001 пункт",
 	} {
-		if got := join(", ", wordsIn("en").points(n), wordsIn("ru").points(n)).String(); got != want {
+		if got := join(", ", wordsIn("en").amount(n, model.BounceRate), wordsIn("ru").amount(n, model.BounceRate)).String(); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -105,7 +105,7 @@ func TestAgo(t *testing.T) {
 
 func TestUnknownLanguageIsEnglish(t *testing.T) {
 	for code, want := range map[string]string{"": "2 points", "de": "2 points", "not a code": "2 points", "ru-RU": "2 пункта"} {
-		if got := wordsIn(code).points(2).String(); got != want {
+		if got := wordsIn(code).amount(2, model.BounceRate).String(); got != want {
 			t.Errorf("%q: got %q, want %q", code, got, want)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // summarised is how many results a summary gives in full. With more, it might not fit Discord's limit.
-const summarised = 8
+const summarised = 6
 
 // Summary tells of several successful measurements of one site at once, those that call for action first.
 func Summary(news []model.News) Message { return summary("summary.heading", news) }
@@ -44,11 +44,20 @@ func summary(headingID string, news []model.News) Message {
 
 func (w words) summaryLine(n model.News, f finding) Message {
 	if s := n.Score; s != nil {
-		return w.say("summary.skill", args{"who": w.who(s.Skill), "edits": w.count("score.edits", float64(s.Pooled)), "verdict": w.verdict(f)})
+		return w.say("summary.skill", args{"who": w.who(s.Skill), "edits": w.count("score.edits", float64(s.Pooled)), "verdict": w.namedVerdict(f)})
 	}
 	e := n.Edit
 	commit := measuredCommits(*e)[0]
-	return w.say("summary.edit", args{
-		"who": w.who(e.Skill), "date": text(e.Landed.Format(time.DateOnly)), "commit": linked(model.ShortHash(commit), n.CommitURL+commit), "verdict": w.verdict(f),
+	line := w.say("summary.edit", args{
+		"who": w.who(e.Skill), "date": text(e.Landed.Format(time.DateOnly)), "commit": linked(model.ShortHash(commit), n.CommitURL+commit), "verdict": w.namedVerdict(f),
 	})
+	return join(" ", line, w.warn("harmed", e.Harmed() || e.Metric.OfVisits() && e.LostVisits()))
+}
+
+// namedVerdict leaves bounce rate unnamed, as the usual one.
+func (w words) namedVerdict(f finding) Message {
+	if f.metric == model.BounceRate {
+		return w.verdict(f)
+	}
+	return join(", ", w.metric(f.metric), w.verdict(f))
 }

@@ -14,6 +14,7 @@ type finding struct {
 	chance       float64 // that a win or a regression is real, in percent; 0 unless it is only possible
 	level        float64 // the range's confidence, in percent
 	visits       int
+	metric       model.Metric
 }
 
 // findingOf reports false unless the news is of a successful measurement.
@@ -22,7 +23,7 @@ func findingOf(n model.News) (finding, bool) {
 		if !e.Outcome.Measured() || e.Measurement == nil {
 			return finding{}, false
 		}
-		f := finding{e.Outcome, roundGain(e.Effect, e.Low, e.High, e.Metric), e.Inconclusive(), 0, 95, e.Visits}
+		f := finding{e.Outcome, roundGain(e.Effect, e.Low, e.High, e.Metric), e.Inconclusive(), 0, 95, e.Visits, e.Metric}
 		if e.Possible() {
 			f.chance = max(math.Floor(100*e.Confidence), 1)
 		}
@@ -32,7 +33,7 @@ func findingOf(n model.News) (finding, bool) {
 	if s == nil || !s.Outcome.Measured() || s.PooledEffect == nil {
 		return finding{}, false
 	}
-	return finding{s.Outcome, roundGain(s.Effect, s.Low, s.High, s.Metric), s.Inconclusive(), 0, s.Level, s.Visits}, true
+	return finding{s.Outcome, roundGain(s.Effect, s.Low, s.High, s.Metric), s.Inconclusive(), 0, s.Level, s.Visits, s.Metric}, true
 }
 
 // score tells of a skill's edits taken together.
@@ -40,7 +41,7 @@ func (w words) score(s model.Score, f finding) Message {
 	story := w.say("score.result", args{
 		"who":     w.who(s.Skill),
 		"edits":   w.count("score.edits", float64(s.Pooled)),
-		"rate":    w.rate(s.Metric),
+		"rate":    w.metric(s.Metric),
 		"verdict": w.verdict(f),
 	})
 	var step Message
@@ -53,9 +54,9 @@ func (w words) score(s model.Score, f finding) Message {
 // verdict never gives an effect without its range and the visits behind it.
 func (w words) verdict(f finding) Message {
 	g := f.gain
-	a := args{"level": w.number(round(f.level, 2)), "visits": w.count("verdict.visits", float64(f.visits))}
+	a := args{"level": w.number(round(f.level, 2)), "visits": w.sample(f.visits, f.metric)}
 	if f.outcome == model.NoChange {
-		a["best"], a["worst"] = w.gain(g.high), w.gain(g.low)
+		a["best"], a["worst"] = w.gain(g.high, f.metric), w.gain(g.low, f.metric)
 		if !f.inconclusive {
 			a["headline"] = strong(w.say("headline.no_change", nil))
 			return w.say("verdict.no_change", a)
@@ -67,26 +68,17 @@ func (w words) verdict(f finding) Message {
 	if f.outcome == model.Worsened {
 		least, most = -g.high, -g.low
 	}
-	a["headline"], a["least"], a["most"] = strong(w.gain(g.effect)), w.number(least), w.number(most)
+	a["headline"], a["least"], a["most"] = strong(w.gain(g.effect, f.metric)), w.figure(least, f.metric), w.figure(most, f.metric)
 	if f.chance > 0 {
-		a["headline"], a["gain"], a["chance"] = strong(w.say("headline.possible_"+string(f.outcome), nil)), w.gain(g.effect), w.number(f.chance)
+		a["headline"], a["gain"], a["chance"] = strong(w.say("headline.possible_"+string(f.outcome), nil)), w.gain(g.effect, f.metric), w.number(f.chance)
 		return w.say("verdict.possible", a)
 	}
 	return w.say("verdict.changed", a)
 }
 
-// gain says "7 points better" or "1 point worse".
-func (w words) gain(points float64) Message {
-	return w.say("gain."+direction(points), args{"points": w.points(points)})
-}
-
-func (w words) points(n float64) Message { return w.count("points", math.Abs(n)) }
-
-func (w words) rate(r model.Metric) Message {
-	if r.Name == "" {
-		return w.say("rate.bounce", nil)
-	}
-	return w.say("rate.custom", args{"name": named(r.Name, Plain)})
+// gain says "7 points better" or "12% worse".
+func (w words) gain(n float64, m model.Metric) Message {
+	return w.say("gain."+direction(n), args{"points": w.amount(n, m)})
 }
 
 func (w words) warn(id string, applies bool) Message {

@@ -9,7 +9,8 @@ import (
 type Metric struct {
 	Name           string
 	HigherIsBetter bool
-	Count          bool // its effects are in percent, and a rate's in percentage points
+	Count          bool   // its effects are in percent, and a rate's in percentage points
+	Of             string // what its source counts, such as votes, for one of the user's own that is not from the traffic
 }
 
 // The metrics that need no definition in the settings.
@@ -19,6 +20,9 @@ var (
 	Clicks     = Metric{Name: "clicks", HigherIsBetter: true, Count: true}
 	ClickRate  = Metric{Name: "click_rate", HigherIsBetter: true}
 )
+
+// KnownMetrics returns those that need no definition.
+func KnownMetrics() []Metric { return []Metric{BounceRate, Visits, Clicks, ClickRate} }
 
 // String returns the name that settings, flags and JSON know the metric by.
 func (m Metric) String() string {
@@ -44,6 +48,9 @@ func (m Metric) Unit() string {
 
 // FromSearch reports whether the metric comes from a search engine, which takes days to see an edit.
 func (m Metric) FromSearch() bool { return m == Clicks || m == ClickRate }
+
+// OfVisits reports whether the metric is a rate among the pages' visits.
+func (m Metric) OfVisits() bool { return !m.Count && !m.FromSearch() && m.Of == "" }
 
 // FindMetric returns the one of some metrics that a name means.
 func FindMetric(metrics []Metric, name string) (Metric, error) {

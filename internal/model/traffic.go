@@ -2,7 +2,8 @@ package model
 
 import "slices"
 
-// Traffic is one source's daily counts, by the page that visits entered on.
+// Traffic is one source's daily counts, by the page that visits entered on. A source of another
+// metric keeps its whole in the place of visits, and its part in that of bounces: impressions and clicks, or votes and ups.
 type Traffic struct {
 	Pages []string     // distinct PagePaths; Count.Page is an index into it
 	Days  []TrafficDay // ascending; a day without visits is absent
@@ -22,6 +23,27 @@ func (t Traffic) Span() Days {
 		return Days{}
 	}
 	return Days{t.Days[0].Day, t.Days[len(t.Days)-1].Day}
+}
+
+// Of returns the series as a metric is judged from it. A count is judged in the place of visits,
+// so a count of the part, such as clicks among impressions, is put there.
+func (t Traffic) Of(m Metric) Traffic {
+	if !m.Count || m == Visits {
+		return t
+	}
+	parts := Traffic{Pages: t.Pages}
+	for _, d := range t.Days {
+		day := TrafficDay{Day: d.Day}
+		for _, c := range d.Counts {
+			if c.Bounces > 0 {
+				day.Counts = append(day.Counts, Count{Page: c.Page, Visits: c.Bounces})
+			}
+		}
+		if len(day.Counts) > 0 {
+			parts.Days = append(parts.Days, day)
+		}
+	}
+	return parts
 }
 
 // A TrafficDay holds at most one Count a page, in no set order.

@@ -86,6 +86,9 @@ type Verdict struct {
 	Metric          Metric
 	Method          int    // the version of the method that judged it
 	Digest          string // of the counts that it rests on, if it has a window
+
+	Others    []Verdict // by the site's other metrics, over the same window; without their pages
+	StandsOut bool      // set on one of those whose effect is beyond chance, allowing for their number
 }
 
 // A Measurement is in percentage points, negative where the rate fell.
@@ -159,3 +162,8 @@ func (v Verdict) AfterPass(day Day) Verdict {
 
 // LostVisits reports whether the pages lost so many visits that nothing should be recommended.
 func (m Measurement) LostVisits() bool { return m.VisitsChange <= -heavyLoss }
+
+// Harmed reports whether one of the other metrics got worse, beyond chance.
+func (v Verdict) Harmed() bool {
+	return slices.ContainsFunc(v.Others, func(o Verdict) bool { return o.StandsOut && o.Outcome == Worsened })
+}

@@ -57,5 +57,8 @@ func (o *Outbox) stillHolds(told model.Verdict, e model.Edit) bool {
 	if !told.Outcome.Measured() { // it was told to disregard the result
 		return !o.worthPosting(e)
 	}
+	if e.Metric != told.Metric { // an answer to another question
+		return true
+	}
 	return e.Outcome == told.Outcome && told.Low <= e.Effect && e.Effect <= told.High
 }

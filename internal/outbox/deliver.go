@@ -25,6 +25,9 @@ const (
 // maxSingly is how many results a chat gets one by one in a pass. More go as one message.
 const maxSingly = 5
 
+// guardWait is how many days a follow-up waits for a source that settles later than its goal's.
+const guardWait = 3
+
 // A Sender sends an outbox's pending follow-ups, under the site's lock.
 type Sender struct {
 	*Outbox
@@ -80,8 +83,11 @@ func (s Sender) outgoing(ctx context.Context) (ready []model.FollowUp, held int,
 	}
 	doubted := map[string]bool{}
 	for _, e := range edits {
-		if e.Outcome != model.Waiting && e.IsDue(s.today()) {
+		if e.Outcome != model.Waiting && e.InDoubt(s.today()) {
 			doubted[e.ID], doubted[model.SkillSubject(e.Skill)] = true, true
+		}
+		if s.awaitsGuard(e) {
+			doubted[e.ID] = true
 		}
 	}
 	isHeld := func(f model.FollowUp) bool { return doubted[f.Subject] || f.News.Score != nil && !scored }
@@ -119,6 +125,12 @@ func takes(to notify.Settings, f model.FollowUp) bool {
 		return to.Digest != "" || f.Digest != ""
 	}
 	return true
+}
+
+// awaitsGuard reports whether one of an edit's other metrics is known to be a few days from a verdict of its own.
+func (s Sender) awaitsGuard(e store.Edit) bool {
+	waiting := func(guard model.Verdict) bool { return guard.Outcome == model.Waiting }
+	return s.today() < e.Due && e.Due <= e.Completed+guardWait && slices.ContainsFunc(e.Others, waiting)
 }
 
 // A post is the follow-ups that go out as one message.

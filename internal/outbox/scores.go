@@ -22,7 +22,7 @@ func (o *Outbox) QueueScores(ctx context.Context, q store.Queries, edits []store
 	}
 	for _, f := range findings {
 		// A bounded backfill may have skipped edits that belong in this look.
-		partial := slices.ContainsFunc(edits, func(e store.Edit) bool { return e.Skill == f.Skill && e.IsDue(o.today()) })
+		partial := slices.ContainsFunc(edits, func(e store.Edit) bool { return e.Skill == f.Skill && e.InDoubt(o.today()) })
 		if history := o.isHistory(f.Last) || f.Last.Completed < estimates.Since; partial || history && !withHistory {
 			continue
 		}

@@ -192,9 +192,9 @@ func (s Service) addFresh(ctx context.Context, d *Detail, m match, window int) (
 	d.Edit = m.subject(loaded.State, *d)
 	var j model.Judgement
 	if d.ID != "" {
-		j, err = loaded.Judge().EditOver(ctx, d.Edit, window)
+		j, err = loaded.Judge().Edit(ctx, loaded.Goal(d.Edit), d.Edit, window)
 	} else {
-		j, err = loaded.Judge().Commit(ctx, m.commit.Hash, d.Landed, window)
+		j, err = loaded.Judge().Commit(ctx, loaded.Goal(d.Edit), m.commit.Hash, d.Landed, window)
 	}
 	d.Verdict, d.Evidence = j.Verdict, j.Evidence
 	return err

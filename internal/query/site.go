@@ -7,22 +7,18 @@ import (
 	"time"
 
 	"afterword/internal/config"
-	"afterword/internal/judge"
 	"afterword/internal/model"
 	"afterword/internal/site"
 )
 
 // PastYear returns the one site named, or else the only one, with a year of traffic or all that
 // there is. A site that is not configured is taken as its last pass left it.
-func (s Service) PastYear(ctx context.Context, sites []string) (*judge.Site, error) {
+func (s Service) PastYear(ctx context.Context, sites []string) (*site.Site, error) {
 	found, err := s.current(ctx, sites, site.Options{TrafficFrom: model.DayOf(s.Time(time.UTC).AddDate(-1, 0, 0), time.UTC)})
 	if errors.Is(err, config.ErrUnknownSite) {
 		found, err = s.storedOrCurrent(ctx, sites, site.AllDays)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return found.Judge(), found.Outage
+	return found, err
 }
 
 // current reads the one site named, or else the only one, as a pass would find it now.

@@ -67,8 +67,7 @@ func (c Checker) Check(ctx context.Context, settings config.Site) []Finding {
 	if readable {
 		l.repository(u, settings.AllCommits)
 	}
-	err = u.CollectTraffic(ctx)
-	if l.passed("traffic", cmp.Or(err, u.Outage)) && l.traffic(u) && readable && l.passed("edits", u.FindEdits(ctx)) {
+	if l.passed("traffic", u.CollectTraffic(ctx)) && l.sources(u) && readable && l.passed("edits", u.FindEdits(ctx)) {
 		l.staleness(ctx, u.Site)
 		l.mapping(u.Site)
 	}
@@ -95,22 +94,37 @@ func (l *checklist) repository(u *site.Update, allCommits bool) {
 	}
 }
 
-// traffic reports whether the source gave any.
-func (l *checklist) traffic(u *site.Update) bool {
-	if len(u.Read.Days) == 0 {
-		l.add(false, "traffic", "the source has no visits in the last %d days; check its site or property, and traffic.host", sampleDays)
-		return false
+// sources reports whether the source of the site's visits gave any.
+func (l *checklist) sources(u *site.Update) (hasVisits bool) {
+	for _, source := range u.Progress.Sources {
+		series, counted := u.Series[source.Key], "count"
+		switch {
+		case source.Gives(model.Visits):
+			counted, hasVisits = "visit", series.Outage == nil && len(series.Read.Days) > 0
+		case source.Gives(model.Clicks):
+			counted = "impression"
+		}
+		if l.passed(source.Key, series.Outage) {
+			l.series(source.Key, counted, series, u.Today())
+		}
 	}
-	visits, span := 0, u.Read.Span()
-	for _, day := range u.Read.Days {
-		visits += day.Visits()
+	return hasVisits
+}
+
+func (l *checklist) series(key, counted string, series site.Series, today model.Day) {
+	if len(series.Read.Days) == 0 {
+		l.add(false, key, "the source has no %ss in the last %d days; check its site or property, and %s.host", counted, sampleDays, key)
+		return
 	}
-	notes := []string{fmt.Sprintf("%s from %s to %s", english.Count(visits, "visit"), span.Since, span.Until)}
-	if span.Until < u.Today()-staleDays {
+	total, span := 0, series.Read.Span()
+	for _, day := range series.Read.Days {
+		total += day.Visits()
+	}
+	notes := []string{fmt.Sprintf("%s from %s to %s", english.Count(total, counted), span.Since, span.Until)}
+	if span.Until < today-staleDays {
 		notes = append(notes, "edits since then will wait until there is newer traffic")
 	}
-	l.add(true, "traffic", "%s", strings.Join(append(notes, u.TrafficWarnings...), "; "))
-	return true
+	l.add(true, key, "%s", strings.Join(append(notes, series.Warnings...), "; "))
 }
 
 func (l *checklist) staleness(ctx context.Context, s *site.Site) {

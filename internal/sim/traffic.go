@@ -21,9 +21,12 @@ func (s *Site) Traffic() model.Traffic {
 }
 
 // WriteCSV writes the site as a plain traffic file.
-func (s *Site) WriteCSV(w io.Writer) error {
+func (s *Site) WriteCSV(w io.Writer) error { return s.WriteColumns(w, "visits", "bounces") }
+
+// WriteColumns is WriteCSV with other names for the visits and the bounces.
+func (s *Site) WriteColumns(w io.Writer, whole, part string) error {
 	out := csv.NewWriter(w)
-	if err := out.Write([]string{"date", "page", "visits", "bounces"}); err != nil {
+	if err := out.Write([]string{"date", "page", whole, part}); err != nil {
 		return err
 	}
 	for day := s.Start; day <= s.End(); day++ {

@@ -3,6 +3,7 @@ package site
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"afterword/internal/judge"
 	"afterword/internal/model"
@@ -16,33 +17,49 @@ const (
 	DueNow model.Day = 1 // a day that has always come
 )
 
+// Goal returns the metric that decides an edit's verdict. A measured edit keeps the one that it was measured by.
+func (st State) Goal(e model.Edit) model.Metric {
+	if e.Outcome.Measured() {
+		return e.Metric
+	}
+	return st.Progress.Rules.GoalOf(e.Skill)
+}
+
 // Accept gives an edit a fresh verdict, and the day on which to judge it next.
 func (s *Site) Accept(e *store.Edit, j model.Judgement) {
-	e.Verdict, e.Completed, e.Series = j.Verdict, j.Completed, s.Progress.Traffic.Series
-	e.Due = s.nextDue(e.Edit)
+	if e.Verdict, e.Completed = j.Verdict, j.Completed; !e.GuardsOnly {
+		e.Series = s.Progress.SourceOf(e.Metric).State.Series
+	}
+	e.Due = s.nextDue(e.Verdict, e.Landed)
+	e.GuardsOnly = false
+	for _, guard := range e.Others {
+		if due := s.nextDue(guard, e.Landed); due != NotDue && (e.Due == NotDue || e.GuardsOnly && due < e.Due) {
+			e.Due, e.GuardsOnly = due, true
+		}
+	}
 	switch {
 	case s.awaitsFetch(e.Verdict):
 		e.Explanation = fmt.Sprintf("The checkout was last fetched on %s, so later changes are unknown; "+
 			"run `git fetch` in it before each pass, or set repo to its URL.", s.Day(s.Progress.Known))
-	case e.Reason == model.AwaitingTraffic && s.Outage != nil:
+	case e.Reason == model.AwaitingTraffic && s.Outage(e.Metric) != nil:
 		e.Explanation = "The last pass could not bring the traffic up to date; `afterword check` says why."
 	}
 }
 
-// nextDue returns the day on which time alone could alter an edit's fresh verdict.
-func (s *Site) nextDue(e model.Edit) model.Day {
+// nextDue returns the day on which time alone could alter a fresh verdict.
+func (s *Site) nextDue(v model.Verdict, landed time.Time) model.Day {
 	tomorrow := s.Today() + 1
-	lastLook := s.Day(e.Landed) + judge.Lookahead + model.Day(s.Progress.Rules.Settle) + 1
+	lastLook := s.Day(landed) + judge.Lookahead + model.Day(s.Progress.SourceOf(v.Metric).Settle) + 1
 	switch {
-	case s.Outage != nil || s.awaitsFetch(e.Verdict):
+	case s.Outage(v.Metric) != nil || s.awaitsFetch(v):
 		return DueNow
-	case !e.Outcome.Measured() && s.Today() <= lastLook && s.anyDeploying():
+	case !v.Outcome.Measured() && s.Today() <= lastLook && s.anyDeploying():
 		return tomorrow
-	case e.Reason == model.AwaitingTraffic && !s.trafficHidden():
+	case v.Reason == model.AwaitingTraffic && !s.trafficHidden(v.Metric):
 		return NotDue
-	case e.Outcome == model.Waiting:
-		return max(e.NextLook, tomorrow)
-	case e.Outcome == model.CannotTell && s.trafficHidden() && s.horizon() <= lastLook:
+	case v.Outcome == model.Waiting:
+		return max(v.NextLook, tomorrow)
+	case v.Outcome == model.CannotTell && s.trafficHidden(v.Metric) && s.horizon() <= lastLook:
 		return tomorrow
 	}
 	return NotDue
@@ -59,9 +76,11 @@ func (s *Site) anyDeploying() bool {
 }
 
 // trafficHidden reports whether stored days lie past the horizon. They come into view with no new count to reopen an edit.
-func (s *Site) trafficHidden() bool { return s.Progress.Counted.Until >= s.horizon() }
+func (s *Site) trafficHidden(m model.Metric) bool {
+	return s.Progress.SourceOf(m).Counted.Until >= s.horizon()
+}
 
 // awaitsFetch reports whether a verdict waits for traffic that a stale checkout hides.
 func (s *Site) awaitsFetch(v model.Verdict) bool {
-	return v.Reason == model.AwaitingTraffic && s.Outage == nil && s.trafficHidden() && s.horizon() < s.Today()
+	return v.Reason == model.AwaitingTraffic && s.Outage(v.Metric) == nil && s.trafficHidden(v.Metric) && s.horizon() < s.Today()
 }

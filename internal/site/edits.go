@@ -83,7 +83,7 @@ func (u *Update) noteOwners() {
 			u.changes.History.Revised = append(u.changes.History.Revised, i)
 		}
 		for j, was := range stored {
-			u.inputs.added = append(u.inputs.added, u.landingDay(c.Changes[j].Arrived))
+			u.inputs.history.added = append(u.inputs.history.added, u.landingDay(c.Changes[j].Arrived))
 			u.inputs.shrunk[was.edit] = u.inputs.shrunk[was.edit] || was.edit != c.Changes[j].Edit
 		}
 	}
@@ -134,7 +134,7 @@ func (u *Update) reconcile(live []model.Edit, stored []store.Edit) {
 // newEdit returns the row that an edit starts with.
 func (u *Update) newEdit(e model.Edit) store.Edit {
 	row := store.Edit{Due: DueNow}
-	row.Verdict = model.Verdict{Pages: []string{}, Outcome: model.Waiting, Reason: model.NotJudged, Metric: u.Progress.Rules.Metric,
+	row.Verdict = model.Verdict{Pages: []string{}, Outcome: model.Waiting, Reason: model.NotJudged, Metric: u.Progress.Rules.GoalOf(e.Skill),
 		Explanation: "No pass has judged it yet; `afterword backfill` with no range does."}
 	switch asked := e.Attribution == model.ByProposal || e.Attribution == model.ByHost; {
 	case asked: // someone is waiting for its result, however old

@@ -93,7 +93,7 @@ func (l Loader) State(ctx context.Context, q store.Queries, settings config.Site
 		st.setLinks(settings)
 	}
 	// The source's own zone comes first, since its days are the ones that are counted.
-	st.Zone = st.Progress.Traffic.Location(cmp.Or(settings.Zone, st.Zone))
+	st.Zone = st.Progress.Traffic().State.Location(cmp.Or(settings.Zone, st.Zone))
 	st.Language, st.Now = cmp.Or(settings.Language, st.Language), l.Time(st.Zone)
 	return st, nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"afterword/gitwatch"
+	"afterword/internal/judge"
 	"afterword/internal/model"
 	"afterword/internal/store"
 )
@@ -13,21 +14,46 @@ const newsLife = 28
 
 // inputChanges says how the inputs of verdicts differ from those that are stored.
 type inputChanges struct {
-	added     []model.Day     // the days on which there is a count or a change that was not known
-	corrected []model.Day     // those on which what was known has turned out wrong
-	shrunk    map[string]bool // the edits that have lost a change to another
+	history dayChanges
+	counts  map[string]dayChanges // by the key of their source
+	shrunk  map[string]bool       // the edits that have lost a change to another
+}
+
+// dayChanges are the days on which one input differs. They are ascending once an update has found them all.
+type dayChanges struct {
+	added     []model.Day // on which there is a count or a change that was not known
+	corrected []model.Day // on which what was known has turned out wrong
+}
+
+func (c dayChanges) any() bool { return len(c.added)+len(c.corrected) > 0 }
+
+// affect reports whether the changes could alter a verdict, whose landing has these days around it.
+func (c dayChanges) affect(v model.Verdict, completed model.Day, around model.Days) bool {
+	switch {
+	case v.Outcome == model.Waiting: // its explanation tells where the traffic ends
+		return c.any()
+	case v.Outcome.Measured():
+		around.Until -= judge.Lookahead - model.Day(v.WindowDays)
+		return anyWithin(c.corrected, around)
+	case completed != 0:
+		around.Until = completed
+	}
+	around.Since = 0 // an explanation may name a change of any age
+	return anyWithin(c.added, around) || anyWithin(c.corrected, around)
 }
 
 // noteTraffic sorts the days that a read changed. Filling a gap corrects the
 // series, but making it longer does not: a measurement stays final when older traffic is loaded.
-func (u *Update) noteTraffic(stored model.Traffic, changed []model.TrafficDay) {
+func (u *Update) noteTraffic(key string, stored model.Traffic, changed []model.TrafficDay) {
+	var c dayChanges
 	for _, d := range changed {
 		if len(stored.Days) > 0 && stored.Span().Contains(d.Day) {
-			u.inputs.corrected = append(u.inputs.corrected, d.Day)
+			c.corrected = append(c.corrected, d.Day)
 		} else {
-			u.inputs.added = append(u.inputs.added, d.Day)
+			c.added = append(c.added, d.Day)
 		}
 	}
+	u.inputs.counts[key] = c
 }
 
 // noteRewrite finds the changes that readers saw by only one of two histories, which share their
@@ -43,7 +69,7 @@ func (u *Update) noteRewrite(before, after gitwatch.History, kept int) {
 			for _, change := range c.Changes {
 				day := u.landingDay(change.Arrived)
 				balance[key{day, change.Digest}] += sign
-				u.inputs.added = append(u.inputs.added, day)
+				u.inputs.history.added = append(u.inputs.history.added, day)
 			}
 		}
 		for _, r := range history.Removals {
@@ -57,7 +83,7 @@ func (u *Update) noteRewrite(before, after gitwatch.History, kept int) {
 	}
 	for k, n := range balance {
 		if n != 0 {
-			u.inputs.corrected = append(u.inputs.corrected, k.day)
+			u.inputs.history.corrected = append(u.inputs.history.corrected, k.day)
 		}
 	}
 }
@@ -65,43 +91,53 @@ func (u *Update) noteRewrite(before, after gitwatch.History, kept int) {
 // reopen makes due each edit whose verdict could be altered by what the update found.
 // The mark is stored, so a pass that is cut short loses nothing.
 func (u *Update) reopen() {
-	slices.Sort(u.inputs.added)
-	slices.Sort(u.inputs.corrected)
+	slices.Sort(u.inputs.history.added)
+	slices.Sort(u.inputs.history.corrected)
 	rejudged := u.upgraded() || judging(u.before) != judging(u.State)
 	for i := range u.Edits {
 		e := &u.Edits[i]
 		was := *e
 		if e.Series == "" && e.Method != 0 { // format 1 did not record it
-			e.Series = u.before.Progress.Traffic.Series
+			e.Series = u.before.Progress.Traffic().State.Series
 		}
-		if u.inputs.shrunk[e.ID] || u.inputsChanged(*e) || rejudged && !e.Outcome.Measured() {
-			e.Due = DueNow
+		switch {
+		case u.inputs.shrunk[e.ID] || u.inputsChanged(*e) || rejudged && !e.Outcome.Measured():
+			e.Due, e.GuardsOnly = DueNow, false
 			if e.Outcome != model.Waiting {
 				e.HistoryEnds = max(e.HistoryEnds, u.Today()-newsLife)
 			}
+		case (e.Due == NotDue || e.GuardsOnly) && u.guardsChanged(*e):
+			e.Due, e.GuardsOnly = DueNow, true
 		}
 		if u.madeMeasurable(*e) {
 			e.HistoryEnds = u.Today()
 		}
-		u.changed[e.ID] = u.changed[e.ID] || e.Due != was.Due || e.Series != was.Series || e.HistoryEnds != was.HistoryEnds
+		if goal := u.Progress.Rules.GoalOf(e.Skill); goal != u.before.Progress.Rules.GoalOf(e.Skill) && !u.before.LastPass.IsZero() {
+			// A goal chosen once a window has closed could have been chosen by its result.
+			e.HistoryEnds = max(e.HistoryEnds, u.Today()+model.Day(max(u.Progress.SourceOf(goal).Settle, 1)))
+		}
+		u.changed[e.ID] = u.changed[e.ID] || e.Due != was.Due || e.GuardsOnly != was.GuardsOnly || e.Series != was.Series || e.HistoryEnds != was.HistoryEnds
 	}
 }
 
 // inputsChanged reports whether a count or a change that the edit's verdict depends on is not as it was.
 func (u *Update) inputsChanged(e store.Edit) bool {
-	days := u.DaysAround(e.Landed)
-	switch {
-	case e.Outcome == model.Waiting: // its explanation tells where the traffic ends
-		return len(u.inputs.added)+len(u.inputs.corrected) > 0
-	case e.Outcome.Measured():
-		days.Until = u.Day(e.Landed) + model.Day(e.WindowDays)
-		// Another source's counts cannot correct it.
-		return e.Series == u.Progress.Traffic.Series && anyWithin(u.inputs.corrected, days)
-	case e.Completed != 0:
-		days.Until = e.Completed
+	source, around := u.Progress.SourceOf(e.Metric), u.DaysAround(e.Landed)
+	if e.Outcome.Measured() && e.Series != source.State.Series { // another source's counts cannot correct it
+		return false
 	}
-	days.Since = 0 // an explanation may name a change of any age
-	return anyWithin(u.inputs.added, days) || anyWithin(u.inputs.corrected, days)
+	return u.inputs.history.affect(e.Verdict, e.Completed, around) || u.inputs.counts[source.Key].affect(e.Verdict, e.Completed, around)
+}
+
+// guardsChanged reports whether the same is true of its other metrics, or the site has new ones.
+func (u *Update) guardsChanged(e store.Edit) bool {
+	return slices.ContainsFunc(u.Progress.Metrics(), func(m model.Metric) bool {
+		i := slices.IndexFunc(e.Others, func(o model.Verdict) bool { return o.Metric == m })
+		if i < 0 {
+			return m != e.Metric && judge.HasGuards(e.Verdict) && e.Method == judge.Method
+		}
+		return u.inputs.counts[u.Progress.SourceOf(m).Key].affect(e.Others[i], 0, u.DaysAround(e.Landed))
+	})
 }
 
 func anyWithin(sorted []model.Day, days model.Days) bool {
@@ -119,7 +155,7 @@ func (u *Update) madeMeasurable(e store.Edit) bool {
 	case e.Skill == "" && !before.AllCommits:
 		return true
 	default:
-		return e.Reason == model.AwaitingTraffic && before.Traffic.Series != u.Progress.Traffic.Series
+		return e.Reason == model.AwaitingTraffic && before.SourceOf(e.Metric).State.Series != u.Progress.SourceOf(e.Metric).State.Series
 	}
 }
 

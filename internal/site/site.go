@@ -7,6 +7,7 @@ package site
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"afterword/gitwatch"
@@ -14,6 +15,7 @@ import (
 	"afterword/internal/model"
 	"afterword/internal/pages"
 	"afterword/internal/store"
+	"afterword/internal/traffic"
 )
 
 // A State is the small part of a site, which is enough to tell whether anything is new.
@@ -28,25 +30,35 @@ type State struct {
 // A Site is a site's state with all that its verdicts are made from.
 type Site struct {
 	State
-	Commits []model.Commit // the branch's first-parent history, oldest first
-	Pages   []model.Page   // the life of each page that those have published
-	Traffic model.Traffic  // the series of its present source
-	Edits   []store.Edit   // oldest first
+	Commits []model.Commit    // the branch's first-parent history, oldest first
+	Pages   []model.Page      // the life of each page that those have published
+	Series  map[string]Series // by the key of their source
+	Edits   []store.Edit      // oldest first
 	Catalog model.Catalog
+}
 
-	// Outage is why the traffic could not be brought up to date: a service failed, or a read
-	// was not believed. Edits can then only wait, since the last days stored may never have settled.
+// A Series is one source's counts.
+type Series struct {
+	Traffic  model.Traffic
+	Read     model.Traffic // what the source gave in this update, if it was asked
+	Warnings []string      // about that
+	// Outage is why it could not be brought up to date: the source failed, or a read was not
+	// believed. Its metrics can then only wait, since the last days stored may never have settled.
 	Outage error
 }
 
 // Load reads the rest of a stored site, with the traffic of some days.
 func (st State) Load(ctx context.Context, q store.Queries, days model.Days) (s *Site, err error) {
-	s = &Site{State: st}
+	s = &Site{State: st, Series: map[string]Series{}}
 	if s.Commits, err = q.Commits(ctx, s.Name); err != nil {
 		return nil, err
 	}
-	if s.Traffic, err = q.Traffic(ctx, s.Name, s.Progress.Traffic.Series, days); err != nil {
-		return nil, err
+	for _, source := range s.Progress.Sources {
+		counts, err := q.Traffic(ctx, s.Name, source.State.Series, days)
+		if err != nil {
+			return nil, err
+		}
+		s.Series[source.Key] = Series{Traffic: counts}
 	}
 	if s.Edits, err = q.Edits(ctx, s.Name); err != nil {
 		return nil, err
@@ -63,16 +75,31 @@ func (s *Site) trace(ctx context.Context) (err error) {
 	return err
 }
 
-// Judge returns the site, ready to have edits judged.
-func (s *Site) Judge() *judge.Site {
-	traffic, r := s.Traffic.Before(s.horizon()), s.Progress.Rules
-	if s.Outage != nil {
-		traffic = model.Traffic{}
+// Traffic returns the series of the site's visits.
+func (s *Site) Traffic() model.Traffic { return s.Series[s.Progress.Traffic().Key].Traffic }
+
+// Outage returns why a metric's counts could not be brought up to date, or nil.
+func (s *Site) Outage(m model.Metric) error { return s.Series[s.Progress.SourceOf(m).Key].Outage }
+
+// Outages returns that of every source that has one.
+func (s *Site) Outages() (err error) {
+	for _, source := range s.Progress.Sources {
+		err = errors.Join(err, s.Series[source.Key].Outage)
 	}
-	return judge.New(s.Pages, traffic, judge.Settings{
-		Zone: s.Zone, Prefix: s.Progress.Fit.Prefix, FormerPrefixes: s.Progress.Fit.Former, DeployDelay: r.DeployDelay,
-		Settle: r.Settle, MaxMargin: r.MaxMargin, MinVisits: r.MinVisits, Metric: r.Metric,
-	}, s.Today())
+	return err
+}
+
+// SourceWarnings returns those about what each source gave.
+func (s *Site) SourceWarnings() (warnings []string) {
+	for _, source := range s.Progress.Sources {
+		warnings = append(warnings, s.Series[source.Key].Warnings...)
+	}
+	return warnings
+}
+
+// zoneOf returns the zone that a source's days are counted in.
+func (st State) zoneOf(source store.Source) *time.Location {
+	return traffic.State{Zone: source.Zone}.Location(st.Zone)
 }
 
 // Day returns the site's date at a time.
@@ -88,7 +115,7 @@ func (st State) Landing(arrived time.Time) time.Time {
 
 // DaysAround returns the days whose traffic a verdict can depend on, for what landed at a time.
 func (st State) DaysAround(landed time.Time) model.Days {
-	return model.Days{Since: st.Day(landed) - judge.Lookback, Until: st.Day(landed) + judge.Lookahead}
+	return model.Days{Since: st.Day(landed) - 1 - judge.Lookback, Until: st.Day(landed) + 1 + judge.Lookahead} // a source may have another zone
 }
 
 // horizon returns the first day whose traffic is not to be judged. A checkout that nobody

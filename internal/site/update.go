@@ -34,8 +34,6 @@ type Update struct {
 	Notes           []string
 	Warnings        []string
 	CatalogWarnings []string
-	TrafficWarnings []string
-	Read            model.Traffic // what the source gave
 
 	db       store.Queries
 	settings config.Site
@@ -50,7 +48,7 @@ type Update struct {
 
 // Update starts bringing a stored site up to date, in place.
 func (s *Site) Update(db store.Queries, settings config.Site, opts Options) *Update {
-	return &Update{Site: s, db: db, settings: settings, opts: opts, before: s.State, changed: map[string]bool{}}
+	return &Update{Site: s, db: db, settings: settings, opts: opts, before: s.State, changed: map[string]bool{}, inputs: inputChanges{counts: map[string]dayChanges{}}}
 }
 
 // Run takes all of the steps. If it fails, the site is of no further use.
@@ -98,7 +96,7 @@ func (u *Update) Changes() store.Update {
 // If so, it also returns what a pass has to store: only that it has looked.
 func (st State) Unchanged(ctx context.Context, q store.Queries, repo *gitwatch.Repo, settings config.Site, opts Options) (store.Update, bool, error) {
 	p := st.Progress
-	if p.Code != codeVersion() || p.Settings != st.settingsFingerprint(settings) || !traffic.Unchanged(settings.Traffic, st.trafficRequest(settings, opts)) {
+	if p.Code != codeVersion() || p.Settings != st.settingsFingerprint(settings) || !st.trafficUnchanged(settings, opts) {
 		return store.Update{}, false, nil
 	}
 	look, err := st.lookAt(ctx, q, repo, settings, opts)
@@ -107,12 +105,16 @@ func (st State) Unchanged(ctx context.Context, q store.Queries, repo *gitwatch.R
 }
 
 func rulesOf(s config.Site) store.Rules {
-	return store.Rules{DeployDelay: s.DeployDelay, Settle: s.Settle, MaxMargin: s.MaxMargin, MinVisits: s.MinVisits, Metric: s.Traffic.Measure()}
+	return store.Rules{DeployDelay: s.DeployDelay, Settle: s.Settle, MaxMargin: s.MaxMargin, MinVisits: s.MinVisits, Goals: s.GoalsBySkill()}
 }
 
 // settingsFingerprint covers every setting that can make an edit, or make one measurable.
 func (st State) settingsFingerprint(s config.Site) string {
-	return fingerprint(s.Git.Location(), s.Git.Branch, s.Pages, s.Skills, s.Attribute, s.AllCommits, s.Timezone, rulesOf(s), st.Progress.Traffic.Series)
+	var series []string
+	for _, source := range st.Progress.Sources {
+		series = append(series, source.State.Series)
+	}
+	return fingerprint(s.Git.Location(), s.Git.Branch, s.Pages, s.Skills, s.Attribute, s.AllCommits, s.Timezone, rulesOf(s), s.AllMetrics(), series)
 }
 
 // codeVersion covers the code that derives what is stored, so that a mend of it reaches old history.

@@ -26,8 +26,7 @@ type Progress struct {
 
 	Layout  pages.History
 	Fit     pages.Fit
-	Traffic traffic.State
-	Counted model.Days // the first and last day of the series
+	Sources []Source // its traffic first
 	Rules   Rules
 
 	// HistoryEnds is the day of the first pass that had traffic. A window that was
@@ -42,7 +41,15 @@ type Rules struct {
 	Settle      int
 	MaxMargin   float64
 	MinVisits   int
-	Metric      model.Metric
+	Goals       map[string]model.Metric // by skill; that of "" is for all others
+}
+
+// GoalOf returns the metric that a skill's edits are judged by.
+func (r Rules) GoalOf(skill string) model.Metric {
+	if goal, ok := r.Goals[skill]; ok {
+		return goal
+	}
+	return r.Goals[""]
 }
 
 // Progress returns what a site's last pass left for the next, which is blank before the first.
@@ -68,43 +75,49 @@ type progressRecord struct {
 	Oldest      time.Time       `json:"oldest,omitzero"`
 	Layout      pages.History   `json:"layout"`
 	Fit         pages.Fit       `json:"fit"`
-	Traffic     traffic.State   `json:"traffic"`
-	Counted     daysRecord      `json:"counted,omitzero"`
+	Sources     []sourceRecord  `json:"sources,omitempty"`
+	Traffic     traffic.State   `json:"traffic,omitzero"` // format 1's one source
+	Counted     daysRecord      `json:"counted,omitzero"` // likewise
 	Rules       rulesRecord     `json:"rules"`
 	HistoryEnds model.Day       `json:"history_ends,omitzero"`
 }
 
 func newProgressRecord(p Progress) progressRecord {
-	r := p.Rules
+	r, goals := p.Rules, map[string]metricRecord{}
+	for skill, goal := range r.Goals {
+		goals[skill] = metricRecord(goal)
+	}
 	return progressRecord{
 		header: current, Origin: p.Origin, Following: p.Following, Settings: p.Settings, Code: p.Code, AllCommits: p.AllCommits,
 		Agents: p.Agents, Lookups: lookupsRecord(p.Lookups),
 		Head: p.Head, Known: p.Known, Removals: convert(p.Removals, newRemovalRecord), Oldest: p.Oldest,
-		Layout: p.Layout, Fit: p.Fit, Traffic: p.Traffic, Counted: daysRecord(p.Counted), HistoryEnds: p.HistoryEnds,
-		Rules: rulesRecord{r.DeployDelay, r.Settle, r.MaxMargin, r.MinVisits, metricRecord(r.Metric)},
+		Layout: p.Layout, Fit: p.Fit, Sources: convert(p.Sources, newSourceRecord), HistoryEnds: p.HistoryEnds,
+		Rules: rulesRecord{DeployDelay: r.DeployDelay, Settle: r.Settle, MaxMargin: r.MaxMargin, MinVisits: r.MinVisits, Goals: goals},
 	}
 }
 
 func (p progressRecord) value() Progress {
-	r := p.Rules
+	r, goals := p.Rules, map[string]model.Metric{"": model.Metric(p.Rules.Rate)}
+	for skill, goal := range r.Goals {
+		goals[skill] = model.Metric(goal)
+	}
+	if p.Traffic.Series != "" {
+		p.Sources = []sourceRecord{{Key: "traffic", Metrics: []metricRecord{r.Rate}, Settle: r.Settle, State: p.Traffic, Counted: p.Counted}}
+	}
 	return Progress{
 		Origin: p.Origin, Following: p.Following, Settings: p.Settings, Code: p.Code, AllCommits: p.AllCommits,
 		Agents: p.Agents, Lookups: Lookups(p.Lookups),
 		Head: p.Head, Known: p.Known, Removals: append(format1Removals(p.Erased), convert(p.Removals, removalRecord.value)...), Oldest: p.Oldest,
-		Layout: p.Layout, Fit: p.Fit, Traffic: p.Traffic, Counted: model.Days(p.Counted), HistoryEnds: p.HistoryEnds,
-		Rules: Rules{r.DeployDelay, r.Settle, r.MaxMargin, r.MinVisits, model.Metric(r.Metric)},
+		Layout: p.Layout, Fit: p.Fit, Sources: convert(p.Sources, sourceRecord.value), HistoryEnds: p.HistoryEnds,
+		Rules: Rules{r.DeployDelay, r.Settle, r.MaxMargin, r.MinVisits, goals},
 	}
 }
 
-type daysRecord struct {
-	Since model.Day `json:"since"`
-	Until model.Day `json:"until"`
-}
-
 type rulesRecord struct {
-	DeployDelay time.Duration `json:"deploy_delay"`
-	Settle      int           `json:"settle"`
-	MaxMargin   float64       `json:"max_margin"`
-	MinVisits   int           `json:"min_visits"`
-	Metric      metricRecord  `json:"rate"`
+	DeployDelay time.Duration           `json:"deploy_delay"`
+	Settle      int                     `json:"settle"`
+	MaxMargin   float64                 `json:"max_margin"`
+	MinVisits   int                     `json:"min_visits"`
+	Goals       map[string]metricRecord `json:"goals,omitempty"`
+	Rate        metricRecord            `json:"rate,omitzero"` // format 1's one goal
 }

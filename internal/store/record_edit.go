@@ -60,6 +60,8 @@ type verdictRecord struct {
 	MeasuredCommits []string         `json:"measured_commits,omitempty"`
 	Metric          metricRecord     `json:"rate,omitzero"`
 	Method          int              `json:"method,omitempty"`
+	Others          []verdictRecord  `json:"others,omitempty"`
+	StandsOut       bool             `json:"stands_out,omitempty"`
 	Digest          string           `json:"digest,omitempty"`
 }
 
@@ -68,6 +70,7 @@ func newVerdictRecord(v model.Verdict) verdictRecord {
 		Pages: v.Pages, Outcome: v.Outcome, Reason: v.Reason, Explanation: v.Explanation, NextLook: v.NextLook,
 		WindowDays: v.WindowDays, Visits: v.Visits, VisitsBefore: v.VisitsBefore, Negligible: v.Negligible,
 		ChangeKind: v.ChangeKind, NextPages: v.NextPages, MeasuredCommits: v.MeasuredCommits, Metric: metricRecord(v.Metric), Method: v.Method, Digest: v.Digest,
+		Others: convert(v.Others, newVerdictRecord), StandsOut: v.StandsOut,
 		LeftOut: convert(v.LeftOut, func(l model.LeftOut) leftOutRecord { return leftOutRecord(l) }),
 	}
 	if v.Measurement != nil {
@@ -81,6 +84,7 @@ func (r verdictRecord) verdict() model.Verdict {
 		Pages: r.Pages, Outcome: r.Outcome, Reason: r.Reason, Explanation: r.Explanation, NextLook: r.NextLook,
 		WindowDays: r.WindowDays, Visits: r.Visits, VisitsBefore: r.VisitsBefore, Negligible: r.Negligible,
 		ChangeKind: r.ChangeKind, NextPages: r.NextPages, MeasuredCommits: r.MeasuredCommits, Metric: model.Metric(r.Metric), Method: r.Method, Digest: r.Digest,
+		Others: convert(r.Others, verdictRecord.verdict), StandsOut: r.StandsOut,
 		LeftOut: convert(r.LeftOut, func(l leftOutRecord) model.LeftOut { return model.LeftOut(l) }),
 	}
 	if r.Outcome.Measured() {
@@ -110,4 +114,5 @@ type metricRecord struct {
 	Name           string `json:"name,omitempty"`
 	HigherIsBetter bool   `json:"higher_is_better,omitempty"`
 	Count          bool   `json:"count,omitempty"`
+	Of             string `json:"of,omitempty"`
 }

@@ -23,6 +23,8 @@ func full[T any]() (value T) {
 			v.Set(reflect.ValueOf(time.Unix(int64(n), 0).UTC()))
 		case v.Type() == reflect.TypeFor[model.Outcome]():
 			v.SetString(string(model.Improved))
+		case v.Type() == reflect.TypeFor[[]model.Verdict](): // which would go on for ever
+			v.Set(reflect.ValueOf([]model.Verdict{{Outcome: model.Waiting}}))
 		case v.Kind() == reflect.Struct:
 			for _, field := range v.Fields() {
 				fill(field)

@@ -69,7 +69,8 @@ func fill(t *testing.T, db *store.DB, site string) (commits []model.Commit, traf
 	must(t, db.SaveCommits(ctx, site, store.HistoryUpdate{Commits: commits}))
 	must(t, db.SaveTraffic(ctx, site, store.TrafficUpdate{Series: "file", Pages: traffic.Pages, Days: traffic.Days}))
 	must(t, db.SaveSkills(ctx, site, model.Catalog{{Name: "titles"}}))
-	must(t, db.SaveVerdict(ctx, edit, model.Evidence{Controls: 5}))
+	must(t, db.SaveEdits(ctx, []store.Edit{edit}))
+	must(t, db.SaveEvidence(ctx, site, edit.ID, model.Evidence{Controls: 5}))
 	_, err = db.Enqueue(ctx, site, "slack", 0, model.News{Edit: &edit.Edit})
 	must(t, err)
 	return commits, traffic, edit

@@ -12,7 +12,7 @@ type Update struct {
 	Progress Progress
 
 	History      *HistoryUpdate // nil if the branch is as stored
-	Traffic      TrafficUpdate
+	Traffic      []TrafficUpdate
 	Skills       model.Catalog
 	Descriptions []Description    // the new ones, from the forge of Progress.Lookups
 	Proposals    []model.Proposal // those whose fate has changed
@@ -45,8 +45,10 @@ func (q Queries) Save(ctx context.Context, u Update) error {
 			return err
 		}
 	}
-	if err := q.SaveTraffic(ctx, site, u.Traffic); err != nil {
-		return err
+	for _, series := range u.Traffic {
+		if err := q.SaveTraffic(ctx, site, series); err != nil {
+			return err
+		}
 	}
 	if err := q.SaveSkills(ctx, site, u.Skills); err != nil {
 		return err

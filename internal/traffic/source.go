@@ -30,6 +30,15 @@ func (s Settings) Source(visitsSuffice bool) Source {
 	return Source{Key: "traffic", Settings: s, Metrics: []model.Metric{s.Measure(), model.Visits}}
 }
 
+// SourceOf returns a lone file as the source of one of the known metrics.
+func (s Settings) SourceOf(m model.Metric) Source {
+	if !m.FromSearch() {
+		return s.Source(m.Count)
+	}
+	columns := SearchColumns{Date: s.Columns.Date, Page: s.Columns.Page, Clicks: s.Columns.Bounces, Impressions: s.Columns.Visits}
+	return Search{File: s.File, Host: s.Host, Columns: columns, DateOrder: s.DateOrder}.Source(s.Dir)
+}
+
 // Search is a site's `search` key: clicks and impressions, from a file or from Search Console.
 type Search struct {
 	File          string                 `mapstructure:"file"`
@@ -100,7 +109,7 @@ func (c Custom) Source(dir string) Source {
 	if c.Postgres != nil {
 		settings.Postgres = &service.Postgres{URL: c.Postgres.URL, Query: c.Postgres.Query, Whole: whole, Part: c.Count}
 	}
-	return Source{Key: settings.key, Settings: settings, Metrics: []model.Metric{{Name: c.Name, HigherIsBetter: c.Good == "higher", Count: c.Of == ""}}}
+	return Source{Key: settings.key, Settings: settings, Metrics: []model.Metric{{Name: c.Name, HigherIsBetter: c.Good == "higher", Count: c.Of == "", Of: whole}}}
 }
 
 // Validate reports the first key that is missing or wrong.

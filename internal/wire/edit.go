@@ -51,7 +51,7 @@ type ListedEdit struct {
 
 // A Verdict is what is known of an edit's effect.
 type Verdict struct {
-	Pages        []string      `json:"pages"`
+	Pages        []string      `json:"pages,omitzero"` // absent from each of Others
 	Outcome      model.Outcome `json:"verdict"`
 	Reason       model.Reason  `json:"reason,omitempty"`
 	Explanation  string        `json:"explanation,omitempty"`
@@ -68,6 +68,9 @@ type Verdict struct {
 	MeasuredCommits []string         `json:"measured_commits,omitempty"`
 	Metric
 	Method int `json:"method,omitempty"`
+
+	Others    []Verdict `json:"other_metrics,omitempty"`
+	StandsOut bool      `json:"stands_out,omitempty"`
 }
 
 // NewVerdict returns a verdict's public form.
@@ -76,6 +79,7 @@ func NewVerdict(v model.Verdict) Verdict {
 		Pages: v.Pages, Outcome: v.Outcome, Reason: v.Reason, Explanation: v.Explanation, NextLook: v.NextLook,
 		WindowDays: v.WindowDays, Visits: v.Visits, VisitsBefore: v.VisitsBefore, Measurement: (*Measurement)(v.Measurement),
 		Inconclusive: v.Inconclusive(), ChangeKind: v.ChangeKind, NextPages: v.NextPages, MeasuredCommits: v.MeasuredCommits, Metric: NewMetric(v.Metric), Method: v.Method,
+		Others: List(v.Others, NewVerdict), StandsOut: v.StandsOut,
 		LeftOut: List(v.LeftOut, func(l model.LeftOut) LeftOut { return LeftOut(l) }),
 	}
 }
