@@ -140,7 +140,7 @@ func TestADigestComesOnceAWeekIfAnythingWasMeasured(t *testing.T) {
 }
 
 func TestACorrectionDoesNotWaitForTheDigest(t *testing.T) {
-	eachDatabase(t, func(t *testing.T, f *fixture) {
+	eachDatabase(t, func(_ *testing.T, f *fixture) {
 		f.hook("digest: weekly,", "")
 		f.win()
 		f.run(151)
