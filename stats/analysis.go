@@ -108,7 +108,7 @@ func (a *Analysis) arrange() {
 		}
 	}
 	if p.Kind == Counts {
-		m.traits = []int{dip: m.newTerm(square(reboundDoubt)), rise: m.newTerm(square(reboundDoubt)), quiet: m.newTerm(square(crawlerDoubt))}
+		m.traits = []int{dip: m.newTerm(square(reboundDoubt)), rise: m.newTerm(square(reboundDoubt)), quiet: m.newTerm(crawlers.variance())}
 		m.rebound = m.newTerm(square(ownRebound))
 	}
 	all := slices.Concat(a.edited, a.controls)
@@ -142,6 +142,9 @@ func (a *Analysis) plan(ctx context.Context) error {
 	m := a.model
 	m.priors[m.effect], a.base = flat, newNormal(len(m.priors))
 	if err := m.equations(ctx, a.base, a.controls, false); err != nil {
+		return err
+	}
+	if err := m.fitCrawler(a.base); err != nil {
 		return err
 	}
 	masked := make([]*series, len(a.edited))

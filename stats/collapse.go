@@ -63,9 +63,12 @@ func (p *panel) findCollapse(page int, cells []cell) *Collapse {
 	after.add(before.value(), collapseVisits)
 	low, high := min(before.value(), after.value()), max(before.value(), after.value())
 	_, watched := split(cells, p.landing-collapseLead)
-	usual, run := high, vanishing(watched, believable(high, page), func(c cell) float64 { return c.rate })
+	usual, run := high, vanishing(watched, p.Kind.believable(high, page), func(c cell) float64 { return c.rate })
 	if run == nil {
-		usual, run = low, vanishing(watched, believable(1-low, page), func(c cell) float64 { return 1 - c.rate })
+		usual, run = low, vanishing(watched, p.Kind.believable(1-low, page), func(c cell) float64 { return 1 - c.rate })
+	}
+	if run == nil && p.Kind == OtherRate && (page < 0 || len(p.edited) == 1) {
+		usual, run = absent(past, window, p.landing)
 	}
 	if run == nil {
 		return nil
@@ -81,13 +84,28 @@ func (p *panel) findCollapse(page int, cells []cell) *Collapse {
 	return &Collapse{page, run[0].day, usual, during}
 }
 
+// absent returns the window, or else the days just before it, if a rare outcome never once happened there
+// though many were due by the other side's rate, which it also returns. Such a run is too short for vanishing to prove.
+func absent(past, window []cell, landing int) (usual float64, run []cell) {
+	_, lead := split(past, landing-collapseLead)
+	for _, sides := range [][2][]cell{{window, past}, {lead, window}} {
+		during, usual := usualRate(sides[0]), usualRate(sides[1]).value()
+		if rate := during.value(); (rate == 0 || rate == 1) && math.Abs(usual-rate)*during.weight >= absentProof {
+			return usual, sides[0]
+		}
+	}
+	return 0, nil
+}
+
 // believable returns how low a share of visits can well fall: by an edit or, for a whole site, by itself.
-func believable(usual float64, page int) float64 {
+// A rare event can well become several times rarer, so the floor is lower under a low level.
+func (k Kind) believable(usual float64, page int) float64 {
 	kept, lost := pageKept, pageLost
 	if page == WholeSite {
 		kept, lost = siteKept, siteLost
 	}
-	return max(min(kept*usual, usual-lost), leastKept*usual)
+	scale := k.Scale(min(usual, 0.5))
+	return max(min(kept*usual, usual-lost*scale), leastKept*max(scale, rareKept)*usual)
 }
 
 // vanishing returns the run of days, if there is one, on which a share of the visits was far

@@ -132,7 +132,7 @@ func (p *panel) fitLogarithm() logarithm {
 		r.level = (e.visits + oldWeight*old.visits + 0.5) / (e.volume + oldWeight*old.volume + 0.5)
 	}
 	var sampling mean
-	sampling.add(clumping, clumpingPairs)
+	sampling.add(1, clumpingPairs)
 	for _, r := range p.controls {
 		for i := 1; i < len(r.cells); i += 2 {
 			c, d := &r.cells[i-1], &r.cells[i]
@@ -147,7 +147,7 @@ func (p *panel) fitLogarithm() logarithm {
 }
 
 func (l logarithm) series(r *row) *series {
-	return &series{level: r.level, visits: 1, slope: 1, levelVariance: 1, walk: countWalk}
+	return &series{level: r.level, visits: 1, slope: 1, levelVariance: 1, memory: countMemory, walk: countWalk}
 }
 
 func (l logarithm) observe(s *series, c *cell) (value, weight float64) {

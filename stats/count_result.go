@@ -2,43 +2,95 @@ package stats
 
 import "math"
 
-// readCounts completes the result of a study of counts.
+// A Burst is a run of days that an effect on a count owes most of its size to, and that is
+// unlike the rest of the window. A crawler or an outage comes and goes; an edit stays.
+type Burst struct {
+	From, Through int32
+	Ratio         float64 // the edited pages' share of the site in it, as a multiple of that on the window's other days
+}
+
+// readCounts completes the result of a study of counts, and restates its pages and its site in visits.
 func (a *Analysis) readCounts(r *Result, fit *solution) {
-	m, p := a.model, a.panel
-	// Pages that disagree about the step say less about their mean than pages that agree:
-	// one has a crawler or a new link, or has taken another's readers.
-	var disagreement mean
-	disagreement.add(1, spreadPages)
-	steps := make([]reading, len(a.edited))
+	p := a.panel
+	r.Error = math.Sqrt(square(r.Error) + a.disagreement(fit))
+	r.VisitsChange = Counts.Change(r.Effect)
+	if r.P() < Alpha {
+		r.Burst = p.burst(a.study.Landing, r.Effect)
+	}
+	after := p.meanVolume(p.landing+p.Lag, p.days)
+	for _, s := range a.edited {
+		page := &r.Pages[s.index]
+		page.Expected, page.Observed = s.level*after*(1+Counts.Change(page.Expected)), s.level*after*(1+Counts.Change(page.Observed))
+	}
+	if before := p.meanVolume(p.landing-dipDays, p.landing); before > 0 {
+		r.SiteChange = after/before*math.Exp(r.SiteChange) - 1
+	}
+}
+
+// meanVolume returns the site's volume on an average one of the days from..end-1 that are not missing.
+func (p *panel) meanVolume(from, end int) float64 {
+	var days mean
+	for _, volume := range p.daily[from:end] {
+		if volume > 0 {
+			days.add(volume, 1)
+		}
+	}
+	return days.value()
+}
+
+// disagreement returns the variance that the effect gains where its pages' steps differ by more than was foretold, by
+// Cochran's Q. One of them may have gained a crawler or a link, which is no reason to believe in the rest.
+func (a *Analysis) disagreement(fit *solution) float64 {
 	var centre mean
+	steps := make([]reading, len(a.edited))
 	for i, s := range a.edited {
-		steps[i] = m.residualStep(s, fit.mean)
+		steps[i] = a.model.residualStep(s, fit.mean)
 		steps[i].variance *= s.dispersion
 		centre.add(steps[i].value, 1/steps[i].variance)
 	}
+	q := 0.0
 	for _, own := range steps {
-		disagreement.sum += square(own.value-centre.value()) / own.variance
+		q += square(own.value-centre.value()) / own.variance
 	}
-	disagreement.weight += float64(len(steps) - 1)
-	r.Error = math.Sqrt(square(r.Error) + max(disagreement.value()-1, 0)/centre.weight)
+	freedom := float64(len(steps) - 1)
+	return max(q-freedom, 0) / (freedom + spreadPages) / centre.weight
+}
 
-	r.VisitsChange = Counts.Change(r.Effect)
-	for _, row := range p.edited {
-		if page := &r.Pages[row.index]; page.Weight > 0 {
-			_, window := split(row.cells, p.landing+p.Lag)
-			daily := row.level * p.exposure(window).volume / float64(len(window))
-			page.Expected, page.Observed = daily*(1+Counts.Change(page.Expected)), daily*(1+Counts.Change(page.Observed))
+// burst scans the runs of up to half the window for the one that stands furthest from the rest, the way that an effect points.
+func (p *panel) burst(landing int32, effect float64) *Burst {
+	days := make([]exposure, p.days-p.landing)
+	var all exposure
+	for _, r := range p.edited {
+		_, window := split(r.cells, p.landing)
+		weight := busyPage / (busyPage + r.level)
+		for _, c := range window {
+			if e, day := (exposure{weight * c.visits, weight * r.level * p.daily[c.day]}), int(c.day)-p.landing; !c.changed {
+				days[day], all = days[day].plus(e), all.plus(e)
+			}
 		}
 	}
-	var before, after mean
-	for day, volume := range p.daily {
-		if volume > 0 && day >= p.landing+p.Lag {
-			after.add(volume, 1)
-		} else if volume > 0 && p.landing-dipDays <= day && day < p.landing {
-			before.add(volume, 1)
+	var found *Burst
+	way, most := math.Copysign(1, effect), burstProof
+	for first := range days {
+		var run exposure
+		for last := first; last < len(days) && last-first < (len(days)-p.Lag)/2 && days[first].volume > 0; last++ {
+			run = run.plus(days[last])
+			rest := all.minus(run)
+			ratio, z := run.against(rest)
+			if way*z <= most || way*math.Log(ratio) < math.Log(burstRatio) {
+				continue
+			}
+			if owed, _ := all.against(rest); way*math.Log(owed) > way*effect/2 {
+				most, found = way*z, &Burst{landing + int32(first) + 1, landing + int32(last) + 1, ratio}
+			}
 		}
 	}
-	if before.weight > 0 {
-		r.SiteChange = after.value()/before.value()*math.Exp(r.SiteChange) - 1
-	}
+	return found
+}
+
+// OnlyTheSiteMoved reports whether an effect on a count stands out because the controls' count leapt or fell
+// away while the edited pages' stayed as it was: as when the rest of the site gains a crawler, or loses its tag.
+func (r Result) OnlyTheSiteMoved() bool {
+	site := math.Log1p(r.SiteChange)
+	return r.P() < Alpha && math.Abs(site) > siteLeap && math.Abs(site+math.Log1p(Counts.Change(r.Effect))) < math.Abs(site)/3
 }

@@ -65,7 +65,7 @@ func (a *Analysis) Result(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	r := Result{Estimate: a.estimate(c), Scale: a.Scale}
+	r := Result{Estimate: a.estimate(c), Kind: a.study.Kind, Scale: a.Scale}
 	if r.SiteChange, err = m.siteChange(c); err != nil {
 		return Result{}, err
 	}

@@ -206,9 +206,9 @@ func TestChangesWithNoTermStillMoveTogether(t *testing.T) {
 }
 
 func TestOldWeeksSayLessThanNew(t *testing.T) {
-	s := &series{walk: levelWalk, levelVariance: 1}
+	s := &series{memory: driftMemory, walk: levelWalk, levelVariance: 1}
 	for week := range 200 {
-		s.points = append(s.points, newPoint(week, 1, 0, 0.01))
+		s.points = append(s.points, s.newPoint(week, 1, 0, 0.01))
 	}
 	var f filter
 	f.reset(s)

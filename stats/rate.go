@@ -46,7 +46,7 @@ func (l logit) series(r *row) *series {
 	scaling := [2]float64{(1-l.centre)/(1-r.level) - 1, l.centre/r.level - 1}
 	return &series{
 		level: r.level, visits: r.visits(), origin: l.centre, slope: slope,
-		levelVariance: l.spread / square(slope), walk: levelWalk, scaling: scaling,
+		levelVariance: l.spread / square(slope), memory: driftMemory, walk: levelWalk, scaling: scaling,
 	}
 }
 

@@ -42,6 +42,21 @@ func (m *model) recentMove(s *series) float64 {
 	return recent.value() - earlier.value()
 }
 
+// fitCrawler widens the prior of the quiet pages' own move as far as the controls' equations show one.
+func (m *model) fitCrawler(controls *normal) error {
+	if m.traits == nil {
+		return nil
+	}
+	term, priors := m.traits[quiet], m.variances(siteFree)
+	priors[term] = flat
+	fit, err := controls.solve(priors)
+	if err != nil {
+		return err
+	}
+	m.priors[term] = crawlers.given(fit.reading(term)).variance()
+	return nil
+}
+
 // traitSteps appends a series' traits as steps at its landing. Pages that slipped together may have done so for
 // a reason that no control shares, so the edited pages' rebound has a term of its own, which only widens the range.
 func (m *model) traitSteps(steps []step, s *series, edited bool) []step {

@@ -15,6 +15,7 @@ type series struct {
 	shocks  []shock
 
 	level, visits float64 // its usual rate or daily count, and what that counts for among several pages'
+	memory        float64 // the share of its drift that is left a week later
 	walk          float64 // the variance that its lasting level gains in a week, as a share of the drift's
 	traits        [traits]float64
 	origin, slope float64    // a value v is the rate origin + slope v
@@ -68,7 +69,7 @@ func (p *panel) newSeries(r *row, l link, changeOf func(Step) *change) *series {
 		}
 		middle := float64(from+end) / 14
 		value, variance := l.point(s, m)
-		s.points, previous = append(s.points, newPoint(week, middle-previous, value, variance)), middle
+		s.points, previous = append(s.points, s.newPoint(week, middle-previous, value, variance)), middle
 		if 7*week < p.landing {
 			s.landing = len(s.points)
 		}
@@ -76,10 +77,10 @@ func (p *panel) newSeries(r *row, l link, changeOf func(Step) *change) *series {
 	return s
 }
 
-func newPoint(week int, elapsed, value, variance float64) point {
-	memory := driftMemory
+func (s *series) newPoint(week int, elapsed, value, variance float64) point {
+	memory := s.memory
 	if elapsed != 1 {
-		memory = math.Pow(driftMemory, elapsed)
+		memory = math.Pow(s.memory, elapsed)
 	}
 	return point{week, elapsed, memory, value, variance}
 }
@@ -125,7 +126,7 @@ func (s *series) extended(start, from, until int) *series {
 	longer.points = slices.Clone(s.points)
 	for week := from; week < until; week++ {
 		last := longer.points[len(longer.points)-1]
-		longer.points = append(longer.points, newPoint(week, float64(week-last.week), last.value, variance))
+		longer.points = append(longer.points, s.newPoint(week, float64(week-last.week), last.value, variance))
 	}
 	return &longer
 }

@@ -79,15 +79,17 @@ type Study struct {
 // A Result is what a study found.
 type Result struct {
 	Estimate
+	Kind  Kind
 	Scale float64 // Kind.Scale, at the edited pages' level
 	// Confidence is the chance that the edit truly moved its pages the way that
 	// Effect points, given how often the site's earlier changes did anything.
 	Confidence   float64
-	SiteChange   float64 // what the site's own movement did to the edited pages
+	SiteChange   float64 // what the site's own movement did to the edited pages; for a count, 0.1 is a tenth more
 	VisitsChange float64 // the edited pages' visits against the controls'; 0.1 is a tenth more
 	Turnover     float64 // the share of the controls' audience that came or went
 	Pages        []PageResult
 	Trend        Trend     // fitted only if the effect stands out
+	Burst        *Burst    // nil unless an effect on a count stands out, and did not last
 	Collapse     *Collapse // nil unless the counting of bounces broke
 }
 

@@ -25,8 +25,11 @@ func (m *model) fitTrend(equations *normal) (Trend, error) {
 // AlreadyMoving reports whether an effect that stands out is explained about as well by a
 // trend that went on through the landing as by a step at it. It is a Bayes factor of the two.
 func (r Result) AlreadyMoving() bool {
-	t := r.Trend
-	if r.P() >= Alpha || math.Copysign(1, r.Effect)*t.Weekly < t.Error/2 {
+	t, proof := r.Trend, 0.5
+	if r.Kind == Counts {
+		proof = countTrend
+	}
+	if r.P() >= Alpha || math.Copysign(1, r.Effect)*t.Weekly < proof*t.Error {
 		return false
 	}
 	likely := shrink(reading{t.Weekly, square(t.Error)}, square(typicalTrend*r.Scale))

@@ -103,29 +103,35 @@ const (
 
 // Rates other than bounce rate. Each size above that is a fraction is multiplied by Kind.Scale.
 const (
-	middle = 0.3   // from this level to 1 less it, the scale is 1
-	rarest = 0.001 // the level under which it shrinks no further
+	middle      = 0.3   // from this level to 1 less it, the scale is 1
+	rareKept    = 0.4   // the least that the scale lowers leastKept to, as a multiple
+	absentProof = 25    // how many of an outcome must have been due for none at all to be a collapse
+	rarest      = 0.001 // the level under which it shrinks no further
 )
 
+// crawlers is how much further than the busiest pages the quietest move at a landing: hardly at all, unless something visits every page alike.
+var crawlers = mixture{{0.9, 0.05}, {0.07, 0.4}, {0.03, 1.2}}
+
 // Counts. Deviations are of the logarithm: 0.1 is about a tenth.
-var (
+const (
 	countScale    = 4.0   // what a fraction of bounce rate stands for, as it does in log-odds at a rate of 50%
-	logShift      = 0.25  // the share of a page's usual count that is added before the logarithm is taken
-	clumping      = 1.2   // how much more a week's count varies than its days' differences show, since readers come back
-	clumpingPairs = 10.0  // how many pairs of days that figure counts for, as the days' own
+	logShift      = 0.6   // the share of a page's usual count that is added before the logarithm is taken
+	clumping      = 1.7   // how much more a week's count varies than its days' differences show, since readers come back
+	clumpingPairs = 10.0  // pairs of days with Poisson noise that join the site's own
 	weeklyNoise   = 0.004 // the variance of a week that no number of visits lessens
+	countMemory   = 0.72  // driftMemory for counts, whose bad spells are shorter
+	countTrend    = 3.4   // standard errors by which a count's trend must stand out: its drift often looks like one, and seldom goes on
 	countWalk     = 0.03  // levelWalk for counts: readers come and go for good more than their habits change
 	busyPage      = 10.0  // visits a day at which a page's drift is as large as its counting noise over a week
 	countSurge    = 4.0   // the multiple of its share that is more than an edit brings a page
 	reboundDoubt  = 0.25  // how far the share of a dip that comes back may be from the model's, on one site in one season
 	ownRebound    = 0.15  // and how far from the controls', for pages that slipped together
-	crawlerDoubt  = 0.2   // how much further than the busiest pages the quietest may move
 	spreadPages   = 3.0   // pages that agree, which join an edit's own when their disagreement is judged
-)
-
-const (
-	spikeDays = 28 // the days among which one is judged a spike
-	dipDays   = 28 // the days before a landing by which a page is seen to have slipped
+	burstProof    = 4.0   // standard deviations of counting noise by which a burst stands out from the rest of its window
+	burstRatio    = 1.45  // and the least multiple of the rest that it is, or they are of it
+	siteLeap      = 0.38  // a move of the controls that is more than a season's
+	spikeDays     = 28    // the days among which one is judged a spike
+	dipDays       = 28    // the days before a landing by which a page is seen to have slipped
 )
 
 // Bounds on the work, beyond which more adds no precision.

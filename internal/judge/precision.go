@@ -74,13 +74,14 @@ func (w *window) plainlyNoisy() bool {
 	if w.settings.Metric.Count {
 		return false
 	}
-	precision := 0.0
+	precision, scale := 0.0, 0.0
 	for _, p := range w.studied {
 		rate := float64(p.before.Bounces+1) / float64(p.before.Visits+2)
 		precision += float64(w.compare(p, w.end).After.Visits) / (rate * (1 - rate))
+		scale = max(scale, kindOfMetric(w.settings.Metric).Scale(rate))
 	}
 	const z = 1.75 // under 1.96, since the model's rates and noise differ a little from these
-	return points(z/math.Sqrt(precision)) > w.settings.MaxMargin
+	return points(z/math.Sqrt(precision)) > scale*w.settings.MaxMargin
 }
 
 func (w *window) noisy() *refusal {

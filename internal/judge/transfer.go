@@ -1,0 +1,86 @@
+package judge
+
+import (
+	"cmp"
+	"math"
+	"path"
+	"slices"
+
+	"afterword/internal/model"
+)
+
+// When a count's effect is put down to readers who only moved.
+const (
+	transferProof  = 3.0 // standard deviations by which another page must have moved, on a site of up to 90 pages
+	rivalProof     = 1.5 // likewise for one of the edit's own pages, which the edit should have moved the same way
+	transferShare  = 0.5 // of the edited pages' gain or loss, that such pages must account for
+	transferExcess = 2.0 // the multiple of it beyond which one page's move has some other cause
+)
+
+// transferred refuses an effect on a count if what the edited pages gained was plainly lost elsewhere on the site, or the reverse.
+func (w *window) transferred() *refusal {
+	days := float64(w.covered(w.firstDay(), w.end, w.daily))
+	others := w.shifts(days)
+	l := ledger{way: math.Copysign(1, w.result.Effect), wander: wanderOf(others)}
+	folders, names, furthest := map[string]bool{}, map[string]bool{}, 0.0
+	for i, p := range w.result.Pages {
+		s := shift{url: w.studied[i].url, observed: days * p.Observed, due: days * p.Expected}
+		folders[path.Dir(s.url)], names[path.Base(s.url)], furthest = true, true, max(furthest, l.way*s.deviations(l.wander))
+		if l.way*s.deviations(l.wander) < -rivalProof {
+			l.rivals = append(l.rivals, s)
+		} else {
+			l.gain += l.way * (s.observed - s.due)
+		}
+	}
+	// New pages find readers all the time. They took them from the edited pages only if one of those plainly lost some.
+	others = slices.DeleteFunc(others, func(s shift) bool {
+		return s.due < s.observed/10 && furthest < transferProof && !names[path.Base(s.url)]
+	})
+	// On a large site some page has always moved as far, so the edited pages' kin are also asked apart.
+	kin := slices.DeleteFunc(slices.Clone(others), func(s shift) bool { return !folders[path.Dir(s.url)] && !names[path.Base(s.url)] })
+	for _, circle := range [][]shift{nil, kin, others} {
+		if donors, lost := l.donors(circle); donors != nil {
+			return w.transfer(donors, l.way*l.gain, lost)
+		}
+	}
+	return nil
+}
+
+// A ledger is what an edit's pages gained or, where way is -1, lost.
+type ledger struct {
+	way, wander float64
+	gain        float64
+	rivals      []shift // those of them that went the other way
+}
+
+// donors returns the rivals and those of some other pages that plainly went the other way, if together they account for the gain.
+func (l ledger) donors(others []shift) (donors []shift, lost float64) {
+	proof, chance := max(transferProof, math.Sqrt(2*math.Log(float64(len(others)+1)))), 0.0
+	donors = slices.Clone(l.rivals)
+	for _, s := range others {
+		switch z := l.way * s.deviations(l.wander); {
+		case !s.abrupt || s.size() > transferExcess*l.gain:
+		case z < -proof:
+			donors = append(donors, s)
+		case z > proof: // it shows how much moves on this site for no reason
+			chance = math.Hypot(chance, s.size())
+		}
+	}
+	for _, s := range donors {
+		lost += s.size()
+	}
+	if lost <= transferShare*l.gain+transferProof*chance {
+		return nil, 0
+	}
+	return donors, lost
+}
+
+func (w *window) transfer(donors []shift, gain, lost float64) *refusal {
+	chief := slices.MaxFunc(donors, func(a, b shift) int { return cmp.Compare(a.size(), b.size()) })
+	ours, theirs := "gained", "lost"
+	if gain < 0 {
+		ours, theirs = theirs, ours
+	}
+	return refuse(model.AudienceChanged, "edited pages %s about %.0f %s while others %s about %.0f, most of all %s, so readers may only have moved "+
+		"within the site; look for a redirect, a changed link or a second address", ours, math.Abs(gain), w.settings.Metric, theirs, lost, chief.url)
+}
