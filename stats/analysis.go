@@ -101,7 +101,7 @@ func (a *Analysis) arrange() {
 			a.controls = append(a.controls, s)
 		}
 	}
-	a.Scale = p.Kind.scale(a.edited)
+	a.Scale = p.Kind.Scale(levelOf(a.edited))
 	for _, by := range authors {
 		if by.term != 0 {
 			m.priors[by.term] = square(authorMean * a.Scale)

@@ -100,12 +100,11 @@ func absent(past, window []cell, landing int) (usual float64, run []cell) {
 // believable returns how low a share of visits can well fall: by an edit or, for a whole site, by itself.
 // A rare event can well become several times rarer, so the floor is lower under a low level.
 func (k Kind) believable(usual float64, page int) float64 {
-	kept, lost := pageKept, pageLost
+	kept, lost, scale := pageKept, pageLost, k.Scale(min(usual, 0.5))
 	if page == WholeSite {
-		kept, lost = siteKept, siteLost
+		kept, lost = siteKept, siteLost*scale
 	}
-	scale := k.Scale(min(usual, 0.5))
-	return max(min(kept*usual, usual-lost*scale), leastKept*max(scale, rareKept)*usual)
+	return max(min(kept*usual, usual-lost), leastKept*max(scale, rareKept)*usual)
 }
 
 // vanishing returns the run of days, if there is one, on which a share of the visits was far

@@ -53,7 +53,7 @@ func (a *Analysis) estimate(c comparison) Estimate {
 	variance := c.pages.variance + site.variance
 	// Satterthwaite's rule: the sections' part of the variance rests on few of them.
 	freedom := 1 / (1.0/baseFreedom + square(min(c.sectional/variance, 1))/float64(a.sections+2))
-	return Estimate{c.pages.value - site.value, math.Sqrt(variance), freedom}
+	return Estimate{Effect: c.pages.value - site.value, Error: math.Sqrt(variance), Freedom: freedom}
 }
 
 // Result reads the window. Its error is the planned one, unless another change to the edited pages
@@ -75,6 +75,7 @@ func (a *Analysis) Result(ctx context.Context) (Result, error) {
 	if a.study.Kind == Counts {
 		a.readCounts(&r, c.solution)
 	} else {
+		r.Skew = a.study.Kind.skew(levelOf(a.edited), r.Effect)
 		r.VisitsChange, r.Turnover, r.Collapse = a.share-1, turnover(a.growth), a.panel.collapse(a.study.Landing, r)
 	}
 	r.Confidence = m.steps.sameSign(reading{r.Effect / slope, square(r.Error / slope)})

@@ -59,13 +59,21 @@ func (p *panel) fitLink() link {
 	return p.fitLogit(p.controls)
 }
 
-// scale returns Kind.Scale for some series, by the mean of their levels. The busier count for more.
-func (k Kind) scale(list []*series) float64 {
+// levelOf returns the mean of some series' levels, in which the busier count for more.
+func levelOf(list []*series) float64 {
 	var level mean
 	for _, s := range list {
 		level.add(s.level, s.visits)
 	}
-	return k.Scale(level.value())
+	return level.value()
+}
+
+// skew returns Estimate.Skew for an effect on a rate at a level. A rare outcome is noisier once it is commoner.
+func (k Kind) skew(level, effect float64) float64 {
+	if growth := k.Scale(level+effect)/k.Scale(level) - 1; growth > 0 {
+		return growth / effect
+	}
+	return 0
 }
 
 // times returns the mixture of its variable times a factor.

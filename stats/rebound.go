@@ -24,6 +24,24 @@ func (m *model) addTraits(edited, controls []*series) {
 			s.traits = [traits]float64{dip: max(-move, 0), rise: max(move, 0), quiet: 1 / (1 + s.level/math.Exp(typical.value()))}
 		}
 	}
+	// No control says what follows a jolt that only these pages had, such as a crawler's visit or an outage: all of it may be undone, or none.
+	m.priors[m.rebound] += square(min(max(m.jolt(edited)/joltProof-1, 0), 1))
+}
+
+// jolt returns the most, in standard deviations, by which some series together missed their forecast in one of the weeks just before the landing.
+func (m *model) jolt(list []*series) (most float64) {
+	var weeks [dipDays / 7]mean
+	for _, s := range list {
+		for i, v := range m.innovations(s, 0)[:s.landing] {
+			if week := s.points[i].week - (History-dipDays)/7; week >= 0 {
+				weeks[week].add(v, m.filter.stages[i].precision)
+			}
+		}
+	}
+	for _, w := range weeks {
+		most = max(most, math.Abs(w.value())*math.Sqrt(w.weight))
+	}
+	return most
 }
 
 // recentMove returns how far a series lay from its earlier weeks in the last dipDays before the landing, against the site.

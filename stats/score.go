@@ -100,7 +100,7 @@ func (k Kind) scaleByAuthor(all []*series) map[*author]float64 {
 		}
 	}
 	for a, list := range changed {
-		scales[a] = k.scale(list)
+		scales[a] = k.Scale(levelOf(list))
 	}
 	return scales
 }
@@ -135,5 +135,5 @@ func Pool(sites []Mean) (e Estimate, scale float64) {
 	}
 	// Satterthwaite's rule: how the sites differ is learnt from the sites alone.
 	freedom := 1 / (1.0/baseFreedom + square(differing/variance)/float64(max(len(sites)-1, 1)))
-	return Estimate{effect.value(), math.Sqrt(variance), freedom}, scales.value()
+	return Estimate{Effect: effect.value(), Error: math.Sqrt(variance), Freedom: freedom}, scales.value()
 }

@@ -12,6 +12,8 @@ import (
 // When a count's effect is put down to readers who only moved.
 const (
 	transferProof  = 3.0 // standard deviations by which another page must have moved, on a site of up to 90 pages
+	sharedProof    = 2.0 // likewise for each of several pages
+	sharedPages    = 3   // and how many are several, on a site of up to 60
 	rivalProof     = 1.5 // likewise for one of the edit's own pages, which the edit should have moved the same way
 	transferShare  = 0.5 // of the edited pages' gain or loss, that such pages must account for
 	transferExcess = 2.0 // the multiple of it beyond which one page's move has some other cause
@@ -39,9 +41,14 @@ func (w *window) transferred() *refusal {
 	// On a large site some page has always moved as far, so the edited pages' kin are also asked apart.
 	kin := slices.DeleteFunc(slices.Clone(others), func(s shift) bool { return !folders[path.Dir(s.url)] && !names[path.Base(s.url)] })
 	for _, circle := range [][]shift{nil, kin, others} {
-		if donors, lost := l.donors(circle); donors != nil {
-			return w.transfer(donors, l.way*l.gain, lost)
+		pages := float64(len(circle) + 1)
+		donors, lost := l.donors(circle, max(transferProof, math.Sqrt(2*math.Log(pages))))
+		if donors == nil { // several pages need each show less than one alone
+			if donors, lost = l.donors(circle, sharedProof); float64(len(donors)) < max(sharedPages, pages/20) {
+				continue
+			}
 		}
+		return w.transfer(donors, l.way*l.gain, lost)
 	}
 	return nil
 }
@@ -54,8 +61,8 @@ type ledger struct {
 }
 
 // donors returns the rivals and those of some other pages that plainly went the other way, if together they account for the gain.
-func (l ledger) donors(others []shift) (donors []shift, lost float64) {
-	proof, chance := max(transferProof, math.Sqrt(2*math.Log(float64(len(others)+1)))), 0.0
+func (l ledger) donors(others []shift, proof float64) (donors []shift, lost float64) {
+	chance := 0.0
 	donors = slices.Clone(l.rivals)
 	for _, s := range others {
 		switch z := l.way * s.deviations(l.wander); {
@@ -69,7 +76,7 @@ func (l ledger) donors(others []shift) (donors []shift, lost float64) {
 	for _, s := range donors {
 		lost += s.size()
 	}
-	if lost <= transferShare*l.gain+transferProof*chance {
+	if lost <= max(transferShare*l.gain, transferProof*chance) {
 		return nil, 0
 	}
 	return donors, lost

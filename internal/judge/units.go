@@ -40,8 +40,8 @@ func inUnit(m model.Metric, effect float64) float64 { return points(kindOfMetric
 
 // conclude returns an estimate's verdict, and its range in the metric's unit.
 func conclude(e stats.Estimate, alpha float64, m model.Metric) (outcome model.Outcome, low, high float64) {
-	margin := e.Margin(alpha)
-	low, high = inUnit(m, e.Effect-margin), inUnit(m, e.Effect+margin)
+	low, high = e.Range(alpha)
+	low, high = inUnit(m, low), inUnit(m, high)
 	switch {
 	case low <= 0 && 0 <= high:
 		return model.NoChange, low, high
