@@ -126,7 +126,7 @@ const (
 	countSurge    = 4.0   // the multiple of its share that is more than an edit brings a page
 	reboundDoubt  = 0.25  // how far the share of a dip that comes back may be from the model's, on one site in one season
 	ownRebound    = 0.15  // and how far from the controls', for pages that slipped together
-	spreadPages   = 1     // pages that agree, joining an edit's own when their disagreement is judged
+	spreadPages   = 1     // pages that agree, which join an edit's own when their disagreement is judged
 	joltProof     = 3.5   // standard deviations of the edited pages' joint surprise from which their rebound is more in doubt; at twice that, it is unknown
 	burstProof    = 4.0   // standard deviations of counting noise by which a burst stands out from the rest of its window
 	burstRatio    = 1.45  // and the least multiple of the rest that it is, or they are of it

@@ -10,19 +10,18 @@ import (
 
 // misleadingCount refuses a window in which something other than the edit decides a count's result.
 func (w *window) misleadingCount() *refusal {
-	r, metric := &w.result, w.settings.Metric
+	r := &w.result
 	switch {
 	case r.P() >= stats.Alpha:
 		return nil
-	case r.Burst != nil && r.Burst.Ratio > 1:
-		return refuse(model.AudienceChanged, "from %s to %s the edited pages had %.1f times their share of the %s on the window's other days, "+
-			"and most of the rise is those days'; look in their referrers for a bot, a campaign or a link", model.Day(r.Burst.From), model.Day(r.Burst.Through), r.Burst.Ratio, metric)
 	case r.Burst != nil:
-		return refuse(model.TrackingChanged, "from %s to %s the edited pages had %.0f%% less of the %s than on the window's other days, "+
-			"and most of the fall is those days'; check that they were up and being counted", model.Day(r.Burst.From), model.Day(r.Burst.Through), points(1-r.Burst.Ratio), metric)
+		from, through := message.Date(model.Day(r.Burst.From)), message.Date(model.Day(r.Burst.Through))
+		if r.Burst.Ratio > 1 {
+			return refuse(model.AudienceChanged, "why.burst", args{"from": from, "through": through, "times": times(r.Burst.Ratio)})
+		}
+		return refuse(model.TrackingChanged, "why.outage", args{"from": from, "through": through, "fall": percent(1 - r.Burst.Ratio)})
 	case r.OnlyTheSiteMoved():
-		return refuse(model.AudienceChanged, "the untouched pages' %s changed by %+.0f%% after the edit while the edited pages' hardly did, "+
-			"which is not the edit's doing; look for a crawler, a bot filter or a missing analytics tag", metric, points(r.SiteChange))
+		return refuse(model.AudienceChanged, "why.only_site_moved", args{"change": percent(math.Abs(r.SiteChange))})
 	case r.AlreadyMoving():
 		return w.alreadyMoving()
 	}

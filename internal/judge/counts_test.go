@@ -213,7 +213,7 @@ func TestASkillIsScoredOnCounts(t *testing.T) {
 			for i := range list {
 				list[i].Verdict = must(site.Edit(t.Context(), list[i])).Verdict
 			}
-			s := Score(list, current(must(site.Skills(t.Context(), list, nil)), "skill"))
+			s := Score(list, current(must(site.Skills(t.Context(), list, nil)), "skill"), "")
 			if found.add(s.Found()); s.PooledEffect != nil {
 				effect += s.Effect
 			}

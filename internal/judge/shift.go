@@ -16,7 +16,7 @@ const (
 
 // A shift is an address's count in a window, and what was due to it.
 type shift struct {
-	url           string
+	url           string // empty for the addresses that match no page
 	observed, due float64
 	abrupt        bool // every week on one side of the landing lies well beyond every week on the other
 }
@@ -53,12 +53,12 @@ func (w *window) shifts(days float64) (shifts []shift) {
 		}
 		url, _ := p.address(w.end)
 		former, _ := p.address(from)
-		shifts = append(shifts, shiftOf(cmp.Or(url, former, "an unpublished page"), func(from, through model.Day) int { return tally(p.between(from, through)).Visits }))
+		shifts = append(shifts, shiftOf(cmp.Or(url, former), func(from, through model.Day) int { return tally(p.between(from, through)).Visits }))
 	}
 	if w.matched == nil {
 		return shifts
 	}
-	return append(shifts, shiftOf("addresses that match no page", func(from, through model.Day) int {
+	return append(shifts, shiftOf("", func(from, through model.Day) int {
 		visits := -tally(stats.Between(w.matched, int32(from), int32(through))).Visits
 		for _, d := range w.daysIn(from, through) {
 			visits += d.visits

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"afterword/internal/message"
 	"afterword/internal/model"
 )
 
@@ -84,10 +85,13 @@ func (l ledger) donors(others []shift, proof float64) (donors []shift, lost floa
 
 func (w *window) transfer(donors []shift, gain, lost float64) *refusal {
 	chief := slices.MaxFunc(donors, func(a, b shift) int { return cmp.Compare(a.size(), b.size()) })
-	ours, theirs := "gained", "lost"
-	if gain < 0 {
-		ours, theirs = theirs, ours
+	where := message.Verbatim(chief.url)
+	if chief.url == "" {
+		where = message.Say("why.where.unmatched", nil)
 	}
-	return refuse(model.AudienceChanged, "edited pages %s about %.0f %s while others %s about %.0f, most of all %s, so readers may only have moved "+
-		"within the site; look for a redirect, a changed link or a second address", ours, math.Abs(gain), w.settings.Metric, theirs, lost, chief.url)
+	figures := args{"ours": w.sample(int(math.Abs(gain))), "theirs": w.sample(int(lost)), "where": where}
+	if gain < 0 {
+		return refuse(model.AudienceChanged, "why.readers_left", figures)
+	}
+	return refuse(model.AudienceChanged, "why.readers_came", figures)
 }
