@@ -89,6 +89,7 @@ func (u *Update) CollectTraffic(ctx context.Context) error {
 // read brings one series up to date, and returns its source's new state. If it fails, nothing has changed.
 func (u *Update) read(ctx context.Context, source traffic.Source, series *Series) (traffic.State, error) {
 	request := u.request(source, u.settings, u.opts)
+	request.Stored = series.Traffic
 	batch, err := traffic.Read(ctx, source.Settings, request)
 	if err != nil {
 		return batch.State, err

@@ -18,33 +18,68 @@ import (
 	"afterword/internal/userpath"
 )
 
+// A fileSet is the files that the settings name, and how to read them.
+type fileSet struct {
+	name     string // as in the settings
+	paths    []string
+	options  export.Options
+	hosts    []string
+	settings string // all that bears on reading them
+	digest   string // changes when reading them could give something else
+}
+
+// A fileRead is what a fileSet holds.
+type fileRead struct {
+	tally.Result
+	summary    export.Summary
+	checkpoint Checkpoint
+}
+
 func readFiles(ctx context.Context, s Settings, r Request) (Batch, error) {
-	paths, digest, err := s.listFiles(r.Zone)
+	files, err := s.listFiles(r.Zone)
 	if err != nil {
 		return Batch{}, err
 	}
+	read, ok := files.readAppended(ctx, r)
+	if !ok {
+		if read, err = files.readWhole(ctx); err != nil {
+			return Batch{}, err
+		}
+	}
+	hosts, format, timed := files.hosts, read.summary.Format, read.summary.Timed
+	if read.Host != "" {
+		hosts = []string{read.Host}
+	}
+	return Batch{
+		State:   State{Series: s.fileSeries(format, hosts, r.Have), Version: Version, Format: format, Files: files.digest, Checkpoint: read.checkpoint},
+		Traffic: read.Traffic, Covered: read.Covered, Partial: read.Partial, Warnings: read.Warnings,
+		Timed: timed, Recounted: timed && r.Have.Version != Version,
+	}, nil
+}
+
+func (f fileSet) readWhole(ctx context.Context) (fileRead, error) {
 	t := tally.New()
-	summary, err := export.Read(ctx, paths, export.Options{Columns: s.columns(), DateOrder: s.DateOrder, Zone: r.Zone}, t)
+	summary, err := export.Read(ctx, f.paths, f.options, t)
 	if err != nil {
-		return Batch{}, err
+		return fileRead{}, err
 	}
-	hosts := s.hosts()
-	result, err := t.Result(tally.Hosts{Named: hosts})
+	read, err := f.result(summary, t)
+	if err == nil {
+		f.addCheckpoint(&read)
+	}
+	return read, err
+}
+
+func (f fileSet) result(summary export.Summary, t *tally.Tally) (fileRead, error) {
+	result, err := t.Result(tally.Hosts{Named: f.hosts})
 	if err == nil && len(result.Traffic.Days) == 0 {
 		err = errors.New(strings.Join(append([]string{"no visits to any page"}, result.Warnings...), ": "))
 	}
 	if err != nil {
-		return Batch{}, fmt.Errorf("%s: %w", s.File, err)
+		return fileRead{}, fmt.Errorf("%s: %w", f.name, err)
 	}
-	if result.Host != "" {
-		hosts = []string{result.Host}
-	}
-	state := State{Series: s.fileSeries(summary.Format, hosts, r.Have), Version: Version, Format: summary.Format, Files: digest}
-	return Batch{
-		State: state, Recounted: summary.Timed && r.Have.Version != Version,
-		Traffic: result.Traffic, Covered: result.Covered, Partial: result.Partial, Timed: summary.Timed,
-		Warnings: append(summary.Warnings, result.Warnings...),
-	}, nil
+	result.Warnings = slices.Concat(summary.Warnings, result.Warnings)
+	return fileRead{Result: result, summary: summary}, nil
 }
 
 // fileSeries names the files' counts. Newer code may recognise the same files as another format,
@@ -58,13 +93,19 @@ func (s Settings) fileSeries(format export.Format, hosts []string, have State) s
 	return fmt.Sprintf("%s(%s)%s", before, format, after)
 }
 
-// listFiles returns the files to read, and a digest that changes when reading them could give something else.
-func (s Settings) listFiles(zone *time.Location) (paths []string, digest string, err error) {
-	if paths, err = s.findFiles(); err != nil {
-		return nil, "", err
+func (s Settings) listFiles(zone *time.Location) (f fileSet, err error) {
+	f = fileSet{name: s.File, hosts: s.hosts(), options: export.Options{Columns: s.columns(), DateOrder: s.DateOrder, Zone: zone}}
+	f.settings = fmt.Sprintf("%q %#v %q %q", s.series(filepath.Base(s.File), f.hosts), s.columns(), s.DateOrder, zone)
+	if f.paths, err = s.findFiles(); err == nil {
+		f.digest, err = fingerprint(f.paths, f.settings)
 	}
-	digest, err = fingerprint(paths, fmt.Sprintf("%q %#v %q %q", s.series(filepath.Base(s.File), s.hosts()), s.columns(), s.DateOrder, zone))
-	return paths, digest, err
+	return f, err
+}
+
+// isUnchanged reports whether nothing has written to the files since they were listed.
+func (f fileSet) isUnchanged() bool {
+	digest, err := fingerprint(f.paths, f.settings)
+	return err == nil && digest == f.digest
 }
 
 // findFiles takes File as a name if there is such a file, and otherwise as a glob.

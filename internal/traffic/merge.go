@@ -18,7 +18,7 @@ type Merged struct {
 	recounted bool
 }
 
-// Merge lays a read over a stored series, whose counts must be in order of page. The days that the
+// Merge lays a read over a stored series, where the counts of both must be in order of page. The days that the
 // read covers end with just its counts, and all others are kept, so history outlives the source's retention.
 func Merge(stored model.Traffic, read Batch) Merged {
 	m := Merged{Traffic: stored, stored: stored, covered: read.Covered, recounted: read.Recounted}
@@ -95,13 +95,16 @@ func renumber(read model.Traffic, pages *[]string) []model.TrafficDay {
 	for i, page := range *pages {
 		known[page] = int32(i)
 	}
-	numbers := make([]int32, len(read.Pages))
+	numbers, same := make([]int32, len(read.Pages)), true
 	for i, page := range read.Pages {
 		number, ok := known[page]
 		if !ok {
 			number, *pages = int32(len(*pages)), append(*pages, page)
 		}
-		numbers[i] = number
+		numbers[i], same = number, same && int(number) == i
+	}
+	if same {
+		return read.Days
 	}
 	days := slices.Clone(read.Days)
 	for d := range days {

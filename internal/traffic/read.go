@@ -26,13 +26,14 @@ type State struct {
 	Version int           `json:"version,omitempty"` // of the code that read it
 	Format  export.Format `json:"format,omitempty"`  // of its files
 
-	Files   string  `json:"files,omitempty"` // a digest of the files' names, sizes and times, and of the settings
-	Fetched Fetched `json:"fetched,omitzero"`
+	Files      string     `json:"files,omitempty"` // a digest of the files' names, sizes and times, and of the settings
+	Checkpoint Checkpoint `json:"checkpoint,omitzero"`
+	Fetched    Fetched    `json:"fetched,omitzero"`
 }
 
 // Unread returns the state with no memory of what was read, so that the next Read asks for it all again.
 func (s State) Unread() State {
-	s.Files, s.Fetched = "", Fetched{Host: s.Fetched.Host}
+	s.Files, s.Checkpoint, s.Fetched = "", Checkpoint{}, Fetched{Host: s.Fetched.Host}
 	return s
 }
 
@@ -40,7 +41,8 @@ func (s State) Unread() State {
 type Request struct {
 	Site   string
 	Have   State
-	From   model.Day // the earliest day wanted from a service; files are read whole
+	Stored model.Traffic // the series that Have names; without it, a file that has grown is parsed from its start
+	From   model.Day     // the earliest day wanted from a service; files are read whole
 	Now    time.Time
 	Zone   *time.Location // the site's configured zone; nil is UTC
 	Settle int            // for how many days after its end a day's figures may still change
@@ -67,8 +69,8 @@ func Unchanged(s Settings, r Request) bool {
 		spans, _ := r.Have.Fetched.plan(r, r.Have.Location(r.Zone))
 		return r.Have.Series == s.serviceSeries(key, source) && len(spans) == 0
 	}
-	_, digest, err := s.listFiles(r.Zone)
-	return err == nil && digest == r.Have.Files
+	files, err := s.listFiles(r.Zone)
+	return err == nil && files.digest == r.Have.Files
 }
 
 // Read returns what is new at the source, or an error and no data.

@@ -27,6 +27,7 @@ type Summary struct {
 	Format   Format
 	Timed    bool // its rows have a time of day
 	Warnings []string
+	End      Bookmark // zero if the files cannot have one
 }
 
 // A reader holds what the files of one Read have in common.
@@ -37,6 +38,10 @@ type reader struct {
 	tally     *tally.Tally
 	views     *tally.Views // nil unless the files hold page views
 	allDays   dayRows      // that have daily counts
+
+	from, end   Bookmark // where reading began, and where it can go on
+	tables      int
+	countedDays dayRows // of the last table of counts or sessions
 
 	tool       *tool
 	format     Format
@@ -65,7 +70,7 @@ func newReader(ctx context.Context, o Options, l limits, t *tally.Tally) *reader
 
 // finish turns any page views into visits, now that all of them are known.
 func (r *reader) finish() (Summary, error) {
-	summary := Summary{Format: r.format, Timed: r.timed}
+	summary := Summary{Format: r.format, Timed: r.timed, End: r.end}
 	switch {
 	case r.used == 0 && r.anonymous > 0:
 		return Summary{}, fmt.Errorf("%s: no page view has a visit or visitor id. %s", r.formatFrom, cmp.Or(r.tool.noJoin, "Export them with one"))
@@ -138,6 +143,11 @@ func (r *reader) readText(text text) error {
 	}
 	defer t.close()
 	t.order = r.DateOrder
+	if r.from.Offset > 0 {
+		if err := t.skipTo(r.from.Offset); err != nil {
+			return err
+		}
+	}
 	for range maxTables {
 		if err := r.checkFormat(text.name, &t.layout); err != nil {
 			return err
@@ -166,6 +176,7 @@ func (r *reader) readTable(t *table) (more bool, err error) {
 	for {
 		row, err := t.next()
 		if errors.Is(err, io.EOF) {
+			r.end = r.bookmark(t)
 			return false, end()
 		}
 		if err != nil {
@@ -197,9 +208,10 @@ func (r *reader) countRow() error {
 
 // startExport returns the functions that take the table's rows, and that check it once it has ended.
 func (r *reader) startExport(t *table) (add func(row []string) error, end func() error) {
-	if t.layout.kind != pageViews {
+	if r.tables++; t.layout.kind != pageViews {
 		r.tally.NextExport()
 		rows := newCountRows(r, t)
+		r.countedDays = rows.days
 		return rows.add, rows.end
 	}
 	if r.views == nil {

@@ -26,9 +26,10 @@ type table struct {
 	firstLine string
 
 	// What surveys have settled, for the whole text.
-	order     DateOrder
-	thousands bool    // 1.234 and 1,234 are over a thousand
-	scale     float64 // of rates without a sign: 1 or 100
+	order       DateOrder
+	thousands   bool    // 1.234 and 1,234 are over a thousand
+	scale       float64 // of rates without a sign: 1 or 100
+	provisional bool    // a survey reached the end, so more rows could change its answer
 
 	headerLine   int  // the CSV reader counts its lines from here
 	line         int  // of the last row
@@ -160,6 +161,7 @@ func (t *table) survey(see func(row []string) (more bool)) {
 	defer again.close()
 	for range t.meter.limits.rows {
 		row, err := again.next()
+		t.provisional = t.provisional || err != nil
 		if err != nil || len(row) >= t.layout.needed && !see(row) {
 			return
 		}

@@ -15,8 +15,9 @@ import (
 
 // A text is a file's content, or that of a file in an archive. It can be read more than once.
 type text struct {
-	name string
-	open func() (io.ReadCloser, error)
+	name  string
+	open  func() (io.ReadCloser, error)
+	plain *io.SectionReader // its bytes, unless they are packed
 }
 
 var errWorkbook = errors.New("this is a spreadsheet workbook: save the sheet as CSV UTF-8")
@@ -33,9 +34,9 @@ func unpack(name string, content *io.SectionReader) ([]text, error) {
 	case bytes.HasPrefix(magic, []byte("\xd0\xcf\x11\xe0")):
 		return nil, errWorkbook
 	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
-		return []text{{name, func() (io.ReadCloser, error) { return gzip.NewReader(fromStart()) }}}, nil
+		return []text{{name: name, open: func() (io.ReadCloser, error) { return gzip.NewReader(fromStart()) }}}, nil
 	}
-	return []text{{name, func() (io.ReadCloser, error) { return io.NopCloser(fromStart()), nil }}}, nil
+	return []text{{name: name, plain: content, open: func() (io.ReadCloser, error) { return io.NopCloser(fromStart()), nil }}}, nil
 }
 
 func unzip(name string, content *io.SectionReader) ([]text, error) {
@@ -46,7 +47,7 @@ func unzip(name string, content *io.SectionReader) ([]text, error) {
 	var wanted, tables []text
 	for _, f := range archive.File {
 		base := strings.ToLower(path.Base(f.Name))
-		t := text{name + ": " + model.OneLine(f.Name), f.Open}
+		t := text{name: name + ": " + model.OneLine(f.Name), open: f.Open}
 		switch {
 		case f.Name == "xl/workbook.xml" || f.Name == "content.xml":
 			return nil, errWorkbook
