@@ -101,7 +101,7 @@ const (
 	collapseVisits     = 30      // at the old rate, that join the window's: a few visits prove nothing about what is usual
 )
 
-// Rates other than bounce rate. Each size above that is a fraction is multiplied by Kind.Scale.
+// Rates other than bounce rate. The priors and limits above that are fractions are multiplied by Kind.Scale.
 const (
 	middle      = 0.3   // from this level to 1 less it, the scale is 1
 	rareKept    = 0.4   // the least that the scale lowers leastKept to, as a multiple
@@ -112,7 +112,8 @@ const (
 // crawlers is how much further than the busiest pages the quietest move at a landing: hardly at all, unless something visits every page alike.
 var crawlers = mixture{{0.9, 0.05}, {0.07, 0.4}, {0.03, 1.2}}
 
-// Counts. Deviations are of the logarithm: 0.1 is about a tenth.
+// Counts. Deviations are of the logarithm: 0.1 is about a tenth. They were chosen on
+// the Spack tutorial, and on the first halves of the traffic of the Spack and pvlib docs.
 const (
 	countScale    = 4.0   // what a fraction of bounce rate stands for, as it does in log-odds at a rate of 50%
 	logShift      = 0.6   // the share of a page's usual count that is added before the logarithm is taken
