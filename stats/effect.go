@@ -52,7 +52,11 @@ func (a *Analysis) estimate(c comparison) Estimate {
 	}
 	variance := c.pages.variance + site.variance
 	// Satterthwaite's rule: the sections' part of the variance rests on few of them.
-	freedom := 1 / (1.0/baseFreedom + square(min(c.sectional/variance, 1))/float64(a.sections+2))
+	base := float64(baseFreedom)
+	if a.study.Kind == Counts {
+		base = countFreedom
+	}
+	freedom := 1 / (1/base + square(min(c.sectional/variance, 1))/float64(a.sections+2))
 	return Estimate{Effect: c.pages.value - site.value, Error: math.Sqrt(variance), Freedom: freedom}
 }
 

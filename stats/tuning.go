@@ -124,6 +124,7 @@ const (
 	countTrend    = 3.4   // standard errors by which a count's trend must stand out: its drift often looks like one, and seldom goes on
 	countWalk     = 0.03  // levelWalk for counts: readers come and go for good more than their habits change
 	busyPage      = 10.0  // visits a day at which a page's drift is as large as its counting noise over a week
+	countFreedom  = 20    // baseFreedom for counts, whose errors have heavier tails
 	countSurge    = 4.0   // the multiple of its share that is more than an edit brings a page
 	reboundDoubt  = 0.25  // how far the share of a dip that comes back may be from the model's, on one site in one season
 	ownRebound    = 0.15  // and how far from the controls', for pages that slipped together
