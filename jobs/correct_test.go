@@ -197,3 +197,23 @@ func TestEditsOutsideABackfillAreNotSaidToBeOpen(t *testing.T) {
 		}
 	})
 }
+
+func TestASkillsVerdictIsTakenBackWhenItsTrafficIsCorrected(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, f *fixture) {
+		f.settings = []string{"min_visits: 9999999"} // so that no edit speaks alone
+		f.run(40)
+		untouched := f.Traffic.Copy(f.Traffic.Start, f.Traffic.End(), 1)
+		for i := range 10 {
+			f.Edit(50+5*i, "Skill: intros", -8, 10+i)
+		}
+		f.run(170)
+		f.Traffic = untouched
+		f.Export(0, 170)
+		f.pass(171, jobs.Options{Deliver: true, AcceptTraffic: true})
+		f.run(180)
+		posts := f.wantPosts(2)
+		if last := posts[1]; last.Type != "skill.retracted" || last.ID == posts[0].ID || !strings.Contains(last.Data.Text, "disregard") {
+			t.Errorf("got %+v", last)
+		}
+	})
+}

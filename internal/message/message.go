@@ -16,6 +16,8 @@ func Compose(n model.News) Message {
 		return w.withReport("\n", w.correction(n), n)
 	case !measured || n.Event != "":
 		return nil
+	case n.Retracted:
+		return w.say("correction.skill", args{"who": w.who(n.Score.Skill), "edits": w.count("score.edits", float64(n.Score.Pooled)), "was": w.verdict(f)})
 	case n.Edit != nil:
 		return w.withReport("\n", w.edit(n, f), n)
 	default:

@@ -16,7 +16,12 @@ type News struct {
 	// Corrects is what a destination was told before, where this news takes its place.
 	// Only such news, or an event, may be of an edit that has no measurement.
 	Corrects *Verdict
+	// Retracted is set where the news takes back its Score, which a destination was told before.
+	Retracted bool
 }
+
+// IsCorrection reports whether the news amends an earlier message.
+func (n News) IsCorrection() bool { return n.Corrects != nil || n.Retracted }
 
 // Subject names what the news is about. A destination hears of each subject once, short of a correction.
 func (n News) Subject() string {

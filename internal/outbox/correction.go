@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"afterword/internal/judge"
 	"afterword/internal/model"
 	"afterword/internal/store"
 	"afterword/notify"
@@ -61,4 +62,36 @@ func (o *Outbox) stillHolds(told model.Verdict, e model.Edit) bool {
 		return true
 	}
 	return e.Outcome == told.Outcome && told.Low <= e.Effect && e.Effect <= told.High
+}
+
+// retractScores takes back each skill's verdict that was sent, and that the same look, fitted again, no longer gives.
+// One whose edits have merely left the branch stands, as does one from before there were estimates.
+func (o *Outbox) retractScores(ctx context.Context, q store.Queries, estimates model.Estimates) error {
+	for _, look := range estimates.Skills {
+		if look.Look == 0 {
+			continue
+		}
+		earlier, err := q.FollowUpsAbout(ctx, o.Site.Name, model.SkillSubject(look.Skill))
+		if err != nil {
+			return err
+		}
+		for _, f := range earlier {
+			told := f.News.Score
+			sameLook := told.Metric == look.Metric && told.Pooled == look.Edits && model.DayOf(f.News.At, o.Zone) >= estimates.Since
+			if f.State != model.Sent || f.Revision > 0 || !sameLook || stillFound(*told, estimates) {
+				continue
+			}
+			news := model.News{At: o.Now, Language: o.Site.Language, Score: told, Retracted: true}
+			if err := o.enqueue(ctx, q, f.Destination, 1, news); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func stillFound(told model.Score, estimates model.Estimates) bool {
+	return slices.ContainsFunc(estimates.Skills, func(e model.SkillEstimate) bool {
+		return e.Look > 0 && e.Skill == told.Skill && e.Metric == told.Metric && judge.Look(e).Outcome == told.Outcome
+	})
 }

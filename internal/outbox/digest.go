@@ -20,7 +20,7 @@ func (o *Outbox) weekStart() model.Day {
 
 // awaitsDigest reports whether a follow-up is kept for a digest of a destination's that has yet to be made.
 func awaitsDigest(to notify.Settings, f model.FollowUp) bool {
-	return to.Digest != "" && f.Destination == to.Label() && f.Digest == "" && f.News.Corrects == nil && f.News.Event == ""
+	return to.Digest != "" && f.Destination == to.Label() && f.Digest == "" && !f.News.IsCorrection() && f.News.Event == ""
 }
 
 // withoutWaiting leaves out the follow-ups whose digest is not due. It is due

@@ -16,6 +16,9 @@ func (o *Outbox) QueueScores(ctx context.Context, q store.Queries, edits []store
 	if err != nil || estimates.Basis != scorecard.Basis(edits) {
 		return err
 	}
+	if err := o.retractScores(ctx, q, estimates); err != nil {
+		return err
+	}
 	findings, err := o.findings(ctx, q, edits, estimates)
 	if err != nil {
 		return err
@@ -52,7 +55,7 @@ func (o *Outbox) reviseScores(ctx context.Context, q store.Queries, pending []mo
 	}
 	for _, f := range pending {
 		queued := f.News.Score
-		if queued == nil {
+		if queued == nil || f.News.Retracted {
 			continue
 		}
 		if i := slices.IndexFunc(current, func(c scorecard.Finding) bool { return c.Skill == queued.Skill }); i < 0 {

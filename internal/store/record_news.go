@@ -17,6 +17,7 @@ type newsRecord struct {
 	Links     linksRecord     `json:"links,omitzero"`
 	Event     model.Event     `json:"event,omitempty"`
 	Proposal  *proposalRecord `json:"proposal,omitempty"`
+	Retracted bool            `json:"retracted,omitempty"`
 }
 
 type linksRecord struct {
@@ -27,14 +28,14 @@ type linksRecord struct {
 func newNewsRecord(n model.News) newsRecord {
 	return newsRecord{
 		current, n.At, n.Language, optional(n.Edit, newEditRecord), optional(n.Score, newScoreRecord), n.CommitURL, optional(n.Corrects, newVerdictRecord),
-		linksRecord(n.Links), n.Event, optional(n.Proposal, newProposalRecord),
+		linksRecord(n.Links), n.Event, optional(n.Proposal, newProposalRecord), n.Retracted,
 	}
 }
 
 func (r newsRecord) value() model.News {
 	return model.News{
 		At: r.At, Language: r.Language, CommitURL: r.CommitURL, Links: model.Links(r.Links), Event: r.Event, Proposal: optional(r.Proposal, proposalRecord.value),
-		Edit: optional(r.Edit, editRecord.value), Score: optional(r.Score, scoreRecord.value), Corrects: optional(r.Corrects, verdictRecord.verdict),
+		Edit: optional(r.Edit, editRecord.value), Score: optional(r.Score, scoreRecord.value), Corrects: optional(r.Corrects, verdictRecord.verdict), Retracted: r.Retracted,
 	}
 }
 

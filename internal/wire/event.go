@@ -40,6 +40,8 @@ type testData struct {
 // NewEvent returns the event for some news, whose message is text.
 func NewEvent(n model.News, text string) Event {
 	switch {
+	case n.Retracted:
+		return Event{"skill.retracted", n.At.UTC(), scoreData{NewScore(*n.Score), text}}
 	case n.Score != nil:
 		return Event{"skill.measured", n.At.UTC(), scoreData{NewScore(*n.Score), text}}
 	case n.Proposal != nil:
