@@ -86,6 +86,7 @@ type watcher struct {
 	rules     []Rule
 	catalog   []model.Skill
 	proposals []model.Proposal
+	sought    map[string]bool
 	grouping  Grouping
 	lastPass  time.Time
 
@@ -97,7 +98,7 @@ type watcher struct {
 }
 
 func watch(t *testing.T, r *gittest.Repo) *watcher {
-	return &watcher{t: t, repo: r, grouping: Grouping{Site: "docs", Zone: time.UTC, Stored: map[string]model.Edit{}}}
+	return &watcher{t: t, repo: r, sought: map[string]bool{}, grouping: Grouping{Site: "docs", Zone: time.UTC, Stored: map[string]model.Edit{}}}
 }
 
 func (w *watcher) pass() *watcher {
@@ -113,7 +114,11 @@ func (w *watcher) pass() *watcher {
 	w.commits, w.removals, w.kept = history.Commits, history.Removals, kept
 	w.landed = nil
 	for _, p := range w.proposals {
-		check(w.t, repo.Match(w.commits, p))
+		p.Files, p.OldFiles, _ = PatchFiles(p.Patch) // Match reports a bad one
+		if !w.sought[p.ID] || kept < len(known) || GrowthOf(w.commits, kept).MayLand(p) {
+			check(w.t, repo.Match(w.commits, p))
+		}
+		w.sought[p.ID] = true
 		w.landed = append(w.landed, slices.ContainsFunc(steps(w.commits), func(s step) bool { return s.Claim.Holds(p.ID) }))
 	}
 	check(w.t, Attribute(w.t.Context(), w.commits, w.rules, w.catalog, nil))

@@ -14,8 +14,8 @@ import (
 // MaxPatch is the size of the largest patch, in bytes.
 const MaxPatch = proposal.MaxPatch
 
-// PatchFiles checks a unified diff, and lists its files.
-func PatchFiles(patch string) ([]string, error) { return proposal.Files(patch) }
+// PatchFiles checks a unified diff, and lists its files by their names after it and before it.
+func PatchFiles(patch string) (names, oldNames []string, err error) { return proposal.Files(patch) }
 
 // PatchText returns a patch as UTF-8, with plain line ends.
 func PatchText(patch string) (string, error) { return proposal.Text(patch) }

@@ -62,7 +62,7 @@ func TestPatchesAsPeopleHaveThem(t *testing.T) {
 			}
 		})
 	}
-	listed, err := PatchFiles(r.Git("format-patch", "--stdout", "HEAD~2"))
+	listed, _, err := PatchFiles(r.Git("format-patch", "--stdout", "HEAD~2"))
 	check(t, err)
 	equal(t, "files", listed, both)
 }
@@ -75,7 +75,7 @@ func TestBadPatches(t *testing.T) {
 		"--- a/a.md\n+++ b/a.md\n@@ -1,5 +1,5 @@\n-x\n+y\n": "malformed (line",
 		strings.Repeat("x", MaxPatch+1):                     "over 16 MiB",
 	} {
-		_, err := PatchFiles(patch)
+		_, _, err := PatchFiles(patch)
 		wantError(t, err, want)
 	}
 }
@@ -88,7 +88,7 @@ func TestWorkTreePatchLeavesOutWhatTheUserIgnoresEverywhere(t *testing.T) {
 	listed := func() []string {
 		patch, err := WorkTreePatch(t.Context(), r.Dir)
 		check(t, err)
-		names, err := PatchFiles(patch)
+		names, _, err := PatchFiles(patch)
 		check(t, err)
 		return names
 	}
@@ -118,7 +118,7 @@ func TestWorkTreePatch(t *testing.T) {
 	patch, err := WorkTreePatch(t.Context(), filepath.Join(r.Dir, "docs"))
 	check(t, err)
 	equal(t, "status", r.Git("status", "--porcelain"), status)
-	listed, err := PatchFiles(patch)
+	listed, _, err := PatchFiles(patch)
 	check(t, err)
 	equal(t, "files", listed, []string{"a.md", "b.md", "c.md", "docs/né w.md", "docs/demo.py"})
 
@@ -144,7 +144,7 @@ func TestWorkTreePatchOfASparseCheckout(t *testing.T) {
 	r.Write(files{"docs/d.md": proposed})
 	patch, err := WorkTreePatch(t.Context(), r.Dir)
 	check(t, err)
-	listed, err := PatchFiles(patch)
+	listed, _, err := PatchFiles(patch)
 	check(t, err)
 	equal(t, "files", listed, []string{"docs/d.md"})
 }

@@ -18,8 +18,9 @@ type Proposal struct {
 	Thread   string
 	Recorded time.Time
 	Files    []string
-	Commit   string // set instead of Patch; may be abbreviated
-	Patch    string // a unified diff
+	OldFiles []string // the name of each before the patch
+	Commit   string   // set instead of Patch; may be abbreviated
+	Patch    string   // a unified diff
 
 	Sought   bool // a pass has looked for its commit
 	Landed   bool

@@ -45,7 +45,7 @@ func check(p model.Proposal) (_ model.Proposal, err error) {
 	if p.Commit != "" {
 		p.Commit, err = model.ParseHash(p.Commit)
 	} else {
-		p.Files, err = gitwatch.PatchFiles(p.Patch)
+		p.Files, p.OldFiles, err = gitwatch.PatchFiles(p.Patch)
 	}
 	return p, err
 }

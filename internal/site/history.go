@@ -52,6 +52,7 @@ func (st State) lookAt(ctx context.Context, q store.Queries, repo *gitwatch.Repo
 
 // A historyChange is how the history in hand differs from the stored one.
 type historyChange struct {
+	onlyGrew  bool      // the stored commits are all kept, and were read under the same settings
 	kept      int       // commits that both have
 	owners    [][]owner // of each commit's changes, as stored or inherited
 	proposals []model.Proposal
@@ -127,6 +128,7 @@ func (u *Update) readCommits(repo *gitwatch.Repo, lastLook time.Time) error {
 		return err
 	}
 	u.Commits, u.Progress.Removals, u.history = history.Commits, history.Removals, &historyChange{kept: kept}
+	u.history.onlyGrew = kept == len(known.Commits) && u.Progress.Following == u.before.Progress.Following
 	for _, c := range u.Commits {
 		u.history.owners = append(u.history.owners, owners(c))
 	}

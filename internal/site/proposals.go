@@ -14,8 +14,9 @@ func (u *Update) seekProposals(ctx context.Context, repo *gitwatch.Repo, lastLoo
 	if u.history.proposals, err = u.db.Proposals(ctx, u.Name); err != nil {
 		return err
 	}
+	growth := gitwatch.GrowthOf(u.Commits, u.history.kept)
 	for _, p := range u.history.proposals {
-		if p.Sought && lastLook.Sub(p.Recorded) > model.ProposalLife {
+		if p.Sought && (lastLook.Sub(p.Recorded) > model.ProposalLife || u.history.onlyGrew && !growth.MayLand(p)) {
 			continue
 		}
 		if p.Patch, err = u.db.Patch(ctx, p.Site, p.ID); err != nil {

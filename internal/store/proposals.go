@@ -15,15 +15,16 @@ type proposalRecord struct {
 	Thread   string    `json:"thread,omitempty"`
 	Recorded time.Time `json:"recorded"`
 	Files    []string  `json:"files,omitempty"`
+	OldFiles []string  `json:"old_files,omitempty"`
 	Commit   string    `json:"commit,omitempty"`
 }
 
 func newProposalRecord(p model.Proposal) proposalRecord {
-	return proposalRecord{current, p.ID, p.Site, p.Skill, p.Thread, p.Recorded, p.Files, p.Commit}
+	return proposalRecord{current, p.ID, p.Site, p.Skill, p.Thread, p.Recorded, p.Files, p.OldFiles, p.Commit}
 }
 
 func (r proposalRecord) value() model.Proposal {
-	return model.Proposal{ID: r.ID, Site: r.Site, Skill: r.Skill, Thread: r.Thread, Recorded: r.Recorded, Files: r.Files, Commit: r.Commit}
+	return model.Proposal{ID: r.ID, Site: r.Site, Skill: r.Skill, Thread: r.Thread, Recorded: r.Recorded, Files: r.Files, OldFiles: r.OldFiles, Commit: r.Commit}
 }
 
 const selectProposals = `SELECT body, sought, landed, reverted FROM proposals WHERE site = $1`

@@ -30,14 +30,13 @@ type filePatch struct {
 	hunks            [][]gitdiff.Line
 }
 
-// Files checks a unified diff, and lists its files.
-func Files(patch string) ([]string, error) {
+// Files checks a unified diff, and lists its files by their names after it and before it.
+func Files(patch string) (names, oldNames []string, err error) {
 	files, err := parsePatch(patch)
-	var names []string
 	for _, f := range files {
-		names = append(names, f.path)
+		names, oldNames = append(names, f.path), append(oldNames, f.oldPath)
 	}
-	return names, err
+	return names, oldNames, err
 }
 
 // Text returns a patch as valid UTF-8, with plain line ends.
