@@ -19,7 +19,7 @@ func (t *table) fits(row []string) error {
 	case len(row) < t.layout.needed:
 		return fmt.Errorf("the header has %d cells, but this row has %d", width, len(row))
 	case len(row) > width && !isBlank(row[width:]...):
-		return fmt.Errorf("the header has %d cells, but this row has %d: put quotes around a cell that holds a %q", width, len(row), t.csv.Comma)
+		return fmt.Errorf("the header has %d cells, but this row has %d: put quotes around a cell that holds a %q", width, len(row), t.separator)
 	}
 	return nil
 }

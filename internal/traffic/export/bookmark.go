@@ -43,7 +43,7 @@ func (t *table) skipTo(offset int64) error {
 		return errNotAppended
 	}
 	t.meter.Reader, t.meter.total = io.NewSectionReader(t.text.plain, offset, t.text.plain.Size()-offset), offset
-	t.csv = newCSV(t.meter, t.csv.Comma)
+	t.rows.csv = newCSV(t.meter, t.separator)
 	return nil
 }
 

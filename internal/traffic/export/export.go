@@ -148,11 +148,13 @@ func (r *reader) readText(text text) error {
 			return err
 		}
 	}
+	rows := startReadAhead(t.rows)
+	defer rows.stop()
 	for range maxTables {
 		if err := r.checkFormat(text.name, &t.layout); err != nil {
 			return err
 		}
-		if more, err := r.readTable(t); err != nil || !more {
+		if more, err := r.readTable(t, rows); err != nil || !more {
 			return err
 		}
 	}
@@ -171,10 +173,10 @@ func (r *reader) checkFormat(name string, l *layout) error {
 }
 
 // readTable reads one export's rows. It reports whether another's header follows in the same file.
-func (r *reader) readTable(t *table) (more bool, err error) {
+func (r *reader) readTable(t *table, rows *readAhead) (more bool, err error) {
 	add, end := r.startExport(t)
 	for {
-		row, err := t.next()
+		row, line, err := rows.next()
 		if errors.Is(err, io.EOF) {
 			r.end = r.bookmark(t)
 			return false, end()
@@ -182,6 +184,7 @@ func (r *reader) readTable(t *table) (more bool, err error) {
 		if err != nil {
 			return false, err
 		}
+		t.line = line
 		if err := r.countRow(); err != nil {
 			return false, t.at(err)
 		}

@@ -45,7 +45,7 @@ func (t *table) count(cell string) (int64, error) {
 // surveyThousands looks for a count that a column with three decimal places could not hold.
 func (t *table) surveyThousands() (found bool) {
 	decimalMark := "."
-	if t.csv.Comma == ';' {
+	if t.separator == ';' {
 		decimalMark = ","
 	}
 	t.survey(func(row []string) bool {

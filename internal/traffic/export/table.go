@@ -3,9 +3,7 @@ package export
 import (
 	"bufio"
 	"bytes"
-	"encoding/csv"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
@@ -16,12 +14,13 @@ import (
 
 // A table reads the rows below a text's header.
 type table struct {
-	text    text
-	columns Columns
-	file    io.Closer
-	meter   *meter
-	csv     *csv.Reader
-	layout  layout
+	text      text
+	columns   Columns
+	file      io.Closer
+	meter     *meter
+	rows      *rowReader
+	separator rune
+	layout    layout
 
 	firstLine string
 
@@ -31,7 +30,6 @@ type table struct {
 	scale       float64 // of rates without a sign: 1 or 100
 	provisional bool    // a survey reached the end, so more rows could change its answer
 
-	headerLine   int  // the CSV reader counts its lines from here
 	line         int  // of the last row
 	afterComment bool // no row has been used since a line that starts with #
 	foreign      bool // within a table of something else
@@ -90,7 +88,8 @@ func (t *table) findHeader(lines *bufio.Reader) error {
 			cells, _ := newCSV(strings.NewReader(line), separator).Read() // a title need not be CSV
 			l := recognise(cells, t.firstLine, t.columns)
 			if l.isComplete() {
-				t.layout, t.headerLine, t.line, t.csv = l, n, n, newCSV(lines, separator)
+				t.layout, t.line, t.separator = l, n, separator
+				t.rows = &rowReader{csv: newCSV(lines, separator), meter: t.meter, headerLine: n, line: n}
 				return t.at(l.checkRepeats())
 			}
 			if separator == closest.separator && len(cells) > 1 && !isComment(cells) {
@@ -109,46 +108,12 @@ func (t *table) findHeader(lines *bufio.Reader) error {
 	return t.at(closest.advice())
 }
 
-func newCSV(r io.Reader, separator rune) *csv.Reader {
-	c := csv.NewReader(r)
-	c.Comma, c.FieldsPerRecord, c.ReuseRecord = separator, -1, true
-	c.TrimLeadingSpace = separator != '\t' // trimming would swallow the tabs around an empty cell
-	return c
-}
-
-// next returns a row that is good until the next call, or io.EOF.
-func (t *table) next() ([]string, error) {
-	t.meter.inRow = 0
-	row, err := t.csv.Read()
-	if err == nil {
-		line, _ := t.csv.FieldPos(0)
-		t.line = t.headerLine + line
-		return row, nil
-	}
-	if errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	if bad, ok := errors.AsType[*csv.ParseError](err); ok {
-		t.line = t.headerLine + bad.StartLine
-		return nil, t.at(fmt.Errorf("%w: put the cell in quotes, and double those inside it", bad.Err))
-	}
-	t.line++
-	return nil, t.at(explain(err))
-}
-
-func explain(err error) error {
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return errors.New("the file is cut short: download it again")
-	}
-	return err
-}
-
 // at puts the last row's line before an error, if there is one.
 func (t *table) at(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("line %d: %w", t.line, err)
+	return atLine(t.line, err)
 }
 
 // survey shows the rows from the top until see returns false, to settle how a cell is to be read.
@@ -160,7 +125,7 @@ func (t *table) survey(see func(row []string) (more bool)) {
 	}
 	defer again.close()
 	for range t.meter.limits.rows {
-		row, err := again.next()
+		row, err := again.rows.next()
 		t.provisional = t.provisional || err != nil
 		if err != nil || len(row) >= t.layout.needed && !see(row) {
 			return
