@@ -34,12 +34,8 @@ func Group(commits []model.Commit, g Grouping) []model.Edit {
 	g.split(members)
 	g.assign(members)
 	edits, index := g.build(members)
-	for i := range all {
-		for _, undone := range all[i].allUndone() {
-			if undone.Edit != "" {
-				edits[index[undone.Edit]].Reverted = true
-			}
-		}
+	for id, undone := range undoneEdits(all) {
+		edits[index[id]].Undone, edits[index[id]].Reverted = undone, undone.Reverted()
 	}
 	slices.SortStableFunc(edits, func(a, b model.Edit) int { return a.Landed.Compare(b.Landed) })
 	return edits

@@ -84,3 +84,21 @@ func TestRestoringAFileRevertsAllSince(t *testing.T) {
 	w := watch(t, r).pass()
 	equal(t, "reverted", []bool{w.edits[0].Reverted, w.edits[1].Reverted}, []bool{true, true})
 }
+
+func TestAnEditIsRevertedOnlyOnceAQuarterOfItIs(t *testing.T) {
+	r := site(t)
+	before, after := files{}, files{}
+	for _, language := range []string{"de", "es", "fr", "it", "ja", "ko", "pt", "ru"} {
+		before[language+".md"], after[language+".md"] = pageA, proposed
+	}
+	r.Commit("Translate", before)
+	r.Commit("Retitle\n\nSkill: titles", after)
+	w := watch(t, r)
+	equal(t, "undone at first", w.pass().edits[0].Undone, model.Undone{})
+	for i, file := range []string{"ja.md", "ko.md"} {
+		r.Commit("Sync a translation", files{file: pageA})
+		e := w.pass().edits[0]
+		equal(t, "undone", e.Undone, model.Undone{Files: i + 1, Of: 8})
+		equal(t, "reverted", e.Reverted, i == 1)
+	}
+}

@@ -1,6 +1,10 @@
 package gitwatch
 
-import "afterword/internal/model"
+import (
+	"maps"
+
+	"afterword/internal/model"
+)
 
 // A step is a change in its place in its file's history.
 type step struct {
@@ -57,4 +61,30 @@ func (s *step) allUndone() []*step {
 		all = append(all, between)
 	}
 	return all
+}
+
+// undoneEdits returns, by ID, how much was reverted of each edit that has lost anything.
+func undoneEdits(all []step) map[string]model.Undone {
+	type file struct{ edit, path string }
+	reverted := map[file]bool{} // has a key for each file of each edit
+	for i := range all {
+		if s := &all[i]; s.Edit != "" && !reverted[file{s.Edit, s.Path}] {
+			reverted[file{s.Edit, s.Path}] = false
+		}
+		for _, undone := range all[i].allUndone() {
+			if undone.Edit != "" {
+				reverted[file{undone.Edit, undone.Path}] = true
+			}
+		}
+	}
+	edits := map[string]model.Undone{}
+	for f, was := range reverted {
+		u := edits[f.edit]
+		if u.Of++; was {
+			u.Files++
+		}
+		edits[f.edit] = u
+	}
+	maps.DeleteFunc(edits, func(_ string, u model.Undone) bool { return u.Files == 0 })
+	return edits
 }

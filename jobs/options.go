@@ -33,6 +33,7 @@ func (o Options) forUpdate() site.Options {
 type Result struct {
 	Site      string
 	Zone      *time.Location
+	Language  string
 	FirstPass bool
 	Stale     bool         // some edit's traffic is over a week overdue
 	Counted   model.Days   // the first and last day of the traffic; zero if there is none

@@ -91,7 +91,7 @@ func (p *pass) begin(ctx context.Context) (err error) {
 // use makes a state the one that follow-ups and the result are made from.
 func (p *pass) use(st site.State) {
 	p.outbox = outbox.Outbox{Site: p.settings, Now: st.Now, Zone: st.Zone, CommitURL: st.CommitURL, Links: st.Links, HistoryEnds: st.Progress.HistoryEnds}
-	p.result.Zone, p.result.Counted = st.Zone, st.Progress.Traffic().Counted
+	p.result.Zone, p.result.Language, p.result.Counted = st.Zone, st.Language, st.Progress.Traffic().Counted
 	p.result.FirstPass = p.state.Progress.HistoryEnds == 0 && st.Progress.HistoryEnds != 0
 }
 

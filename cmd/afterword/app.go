@@ -153,12 +153,17 @@ func (a *app) chosen(ctx context.Context) ([]string, error) {
 	return []string{a.site}, a.service().CheckSite(ctx, a.site)
 }
 
-// ask opens the database for a command that only reads, and says which sites it is about.
+// ask opens the database for a command that only reads, says which sites it is about, and turns the screen to their language.
 func (a *app) ask(ctx context.Context) (query.Service, []string, error) {
 	if err := a.open(ctx, reading); err != nil {
 		return query.Service{}, nil, err
 	}
 	names, err := a.chosen(ctx)
+	if err != nil {
+		return query.Service{}, nil, err
+	}
+	language, err := a.service().Language(ctx, names)
+	a.screen = a.screen.In(language)
 	return a.service(), names, err
 }
 

@@ -28,7 +28,7 @@ func (a *app) editsCommand() *cobra.Command {
 				return err
 			}
 			if a.csv || a.markdown {
-				return a.printSheet(sheet.Edits(edits))
+				return a.printSheet(sheet.Edits(edits, a.screen.Language()))
 			}
 			none := "No edits are stored. `afterword run` or `afterword backfill` finds them."
 			if !reflect.ValueOf(filter).IsZero() {

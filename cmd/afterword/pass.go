@@ -57,7 +57,7 @@ func (a *app) printPass(result jobs.Result, opts jobs.Options) {
 		edits, summary = result.Edits, "no edits"
 	}
 	if len(edits) > 0 {
-		a.screen.Verdicts(query.List(edits, store.Site{Zone: result.Zone}, nil), result.News, result.Counted)
+		a.screen.In(result.Language).Verdicts(query.List(edits, store.Site{Zone: result.Zone}, nil), result.News, result.Counted)
 		summary = english.Count(len(result.Changed), "edit") + " new or changed"
 	}
 	if result.Sent+result.Unsent > 0 {

@@ -25,7 +25,7 @@ sites or the one that --site names, beside that of other people's changes. Effec
 				return err
 			}
 			if a.csv || a.markdown {
-				return a.printSheet(sheet.Scores(scores))
+				return a.printSheet(sheet.Scores(scores, a.screen.Language()))
 			}
 			return printList(a, scores, wire.NewScore, "No skill has an edit or a proposal yet.", a.screen.Scores)
 		},

@@ -20,12 +20,20 @@ func (w words) edit(n model.News, f finding) Message {
 		change, step = nil, w.change("step.review", e, n.CommitURL)
 	}
 	pages := w.say("edit.pages", args{"pages": w.list(e.CountedPages(), literal)})
-	return join("\n", story, join(" ", pages, change), w.warn("audit", e.Audit), w.warn("reverted", e.Reverted), w.guards(e), step)
+	return join("\n", story, join(" ", pages, change), w.warn("audit", e.Audit), w.reverted(e), w.guards(e), step)
 }
 
 // advisable reports whether a next step can rest on the verdict.
 func advisable(e model.Edit) bool {
 	return !e.LostVisits() && !e.Harmed() && !e.Reverted && !e.Possible()
+}
+
+// reverted says how much of the edit has since been undone, if any has.
+func (w words) reverted(e model.Edit) Message {
+	if u := e.Undone; u.Files < u.Of {
+		return w.say("warning.partly_reverted", args{"some": w.number(float64(u.Files)), "all": w.number(float64(u.Of))})
+	}
+	return w.warn("reverted", e.Reverted)
 }
 
 // deed says who changed what, and when.

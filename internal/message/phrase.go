@@ -1,6 +1,8 @@
 package message
 
 import (
+	"golang.org/x/text/number"
+
 	"afterword/internal/model"
 )
 
@@ -39,6 +41,11 @@ func Count[N int | float64](id string, n N) Phrase {
 // Number returns a number as the language writes it. The caller rounds it.
 func Number[N int | float64](n N) Phrase {
 	return func(w words) Message { return w.number(float64(n)) }
+}
+
+// Decimal returns a number with just so many decimals, so that a column of them lines up.
+func Decimal(n float64, decimals int) Phrase {
+	return func(w words) Message { return text(w.numbers.Sprint(number.Decimal(n, number.Scale(decimals)))) }
 }
 
 // Verbatim returns text that is the same in every language, such as a page's address.

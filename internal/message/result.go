@@ -83,27 +83,40 @@ func (r Result) Range() Phrase {
 
 // Figures says the effect with its range, "7 points better (95% range 4 to 10)", or only the range if that holds zero.
 // It is nil without a measurement.
-func (r Result) Figures() Phrase { return r.figures("figures") }
-
-// Brief is Figures for a table, "7 points better (4 to 10)", or else the reason in a few words.
-func (r Result) Brief() Phrase {
-	if r.gain == nil {
-		return Reason(r.reason)
+func (r Result) Figures() Phrase {
+	switch level := Number(round(r.level, 2)); {
+	case r.gain == nil:
+		return nil
+	case r.outcome == model.NoChange:
+		return Say("figures.unchanged", Args{"range": r.Range(), "level": level})
+	default:
+		least, most := r.sizes()
+		return Say("figures.changed", Args{"effect": r.Effect(), "least": least, "most": most, "level": level})
 	}
-	return r.figures("brief")
 }
 
-func (r Result) figures(form string) Phrase {
-	if r.gain == nil {
-		return nil
+// Brief is Figures for a table, "7 points better (4 to 10)" or "4 points worse to 2 better", or else the reason in a few words.
+func (r Result) Brief() Phrase {
+	switch {
+	case r.gain == nil:
+		return Reason(r.reason)
+	case r.outcome == model.NoChange:
+		return Say("brief.unchanged", Args{"worst": Amount(r.metric, r.gain.low), "best": r.size(r.gain.high)})
 	}
-	a := Args{"level": Number(round(r.level, 2)), "effect": r.Effect(), "range": r.Range()}
-	if r.outcome == model.NoChange {
-		return Say(form+".unchanged", a)
+	least, most := r.sizes()
+	return Say("brief.changed", Args{"effect": r.Effect(), "least": least, "most": most})
+}
+
+// sizes returns the ends of a range that lies on one side of zero, the nearer first.
+func (r Result) sizes() (least, most Phrase) {
+	if r.outcome == model.Worsened {
+		return r.size(r.gain.high), r.size(r.gain.low)
 	}
-	least, most := math.Abs(r.gain.low), math.Abs(r.gain.high)
-	a["least"], a["most"] = Number(min(least, most)), Number(max(least, most))
-	return Say(form+".changed", a)
+	return r.size(r.gain.low), r.size(r.gain.high)
+}
+
+func (r Result) size(gain float64) Phrase {
+	return func(w words) Message { return w.figure(math.Abs(gain), r.metric) }
 }
 
 // Explanation says, in sentences, why there is no verdict or no clear one, and what would cure that.
@@ -122,58 +135,4 @@ func (r Result) Explanation() Phrase {
 		return Say("unclear.negligible", Args{"most": Amount(r.metric, max(-r.gain.low, r.gain.high))})
 	}
 	return nil
-}
-
-// Outcome names an outcome.
-func Outcome(o model.Outcome) Phrase { return Say("outcome."+string(o), nil) }
-
-// Reason names a reason in a few words, such as "too few visits". It is nil if there is none.
-func Reason(r model.Reason) Phrase { return aboutReason(r, "name") }
-
-// Meaning says what a reason means in general, and its cure. It is nil if there is none.
-func Meaning(r model.Reason) Phrase { return aboutReason(r, "meaning") }
-
-func aboutReason(r model.Reason, part string) Phrase {
-	if r == "" {
-		return nil
-	}
-	return Say("reason."+string(r)+"."+part, nil)
-}
-
-// Metric names a metric in lower case, such as "bounce rate". One that the settings define keeps its name.
-func Metric(m model.Metric) Phrase {
-	switch m {
-	case model.BounceRate, model.Visits, model.Clicks, model.ClickRate:
-		return Say("metric_name."+m.String(), nil)
-	}
-	return Verbatim(m.Name)
-}
-
-// MetricAndUnit says what a metric's effects are in: "bounce rate, in percentage points".
-func MetricAndUnit(m model.Metric) Phrase {
-	return Say("metric_unit."+m.Unit(), Args{"metric": Metric(m)})
-}
-
-// Amount says a size in a metric's unit: "7 points" or "12%". The caller rounds it.
-func Amount(m model.Metric, size float64) Phrase {
-	if m.Count {
-		return Say("amount.percent", Args{"n": Number(size)})
-	}
-	return Count("points", size)
-}
-
-// Gain says "7 points better" of a positive gain, and "7 points worse" of a negative one. The caller rounds it.
-func Gain(m model.Metric, gain float64) Phrase {
-	return Say("gain."+direction(gain), Args{"points": Amount(m, math.Abs(gain))})
-}
-
-// Sample counts what a metric is judged from: "1,840 visits", or clicks or impressions.
-func Sample(m model.Metric, n int) Phrase {
-	switch m {
-	case model.Clicks:
-		return Count("count.clicks", n)
-	case model.ClickRate:
-		return Count("count.impressions", n)
-	}
-	return Count("count.visits", n)
 }

@@ -23,10 +23,18 @@ type Edit struct {
 	Proposal    string    // its ID, if one landed in the edit
 	Attribution Attribution
 	Thread      string
-	Reverted    bool // at any later time, in whole or part
+	Reverted    bool // at any later time, in a quarter of its files or more
+	Undone      Undone
 	Audit       bool // the skill is meant only to read
 	Verdict
 }
+
+// Undone says in how many of an edit's files its change was later reverted. It is zero if in none.
+type Undone struct{ Files, Of int }
+
+// Reverted reports whether that is enough to call the edit itself reverted:
+// one overwritten translation among 48 pages is not.
+func (u Undone) Reverted() bool { return u.Files > 0 && 4*u.Files >= u.Of }
 
 // SubjectOf returns the subject of one of the edit's commits, or "" if it is not known.
 func (e Edit) SubjectOf(commit string) string {

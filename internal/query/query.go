@@ -5,13 +5,13 @@ package query
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/rs/zerolog"
 
 	"afterword/internal/config"
+	"afterword/internal/message"
 	"afterword/internal/model"
 	"afterword/internal/scorecard"
 	"afterword/internal/site"
@@ -73,6 +73,15 @@ func Scores(sites ...Site) []model.Score {
 		card.Add(s.Site)
 	}
 	return card.Scores()
+}
+
+// Language returns the language that the named sites or, given nil, all of them share. It is "" if they differ.
+func (s Service) Language(ctx context.Context, names []string) (string, error) {
+	rows, err := s.rows(ctx, names)
+	if len(rows) == 0 || slices.ContainsFunc(rows, func(row store.Site) bool { return row.Language != rows[0].Language }) {
+		return "", err
+	}
+	return rows[0].Language, err
 }
 
 func (s Service) rows(ctx context.Context, names []string) ([]store.Site, error) {
@@ -144,7 +153,7 @@ func (s Service) visible(edits []store.Edit, row store.Site) []store.Edit {
 	for i, e := range edits {
 		if e.Completed > model.DayOf(now, zone) {
 			edits[i].Verdict = model.Verdict{Pages: e.Pages, Outcome: model.Waiting, Reason: model.WindowOpen, Metric: e.Metric,
-				Explanation: fmt.Sprintf("Its window was not complete until %s.", e.Completed)}
+				Explanation: message.Say("why.collected_later", message.Args{"date": message.Date(e.Completed)}).In(row.Language)}
 		}
 	}
 	return edits

@@ -2,12 +2,12 @@ package sheet
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"afterword/internal/message"
 	"afterword/internal/model"
 	"afterword/internal/query"
 )
@@ -17,28 +17,29 @@ const listedPages = 3
 
 type edit = query.Listed
 
-// Edits returns a list of edits.
-func Edits(edits []query.Listed) Sheet {
+// Edits returns a list of edits, whose table for people is in a language.
+func Edits(edits []query.Listed, lang string) Sheet {
+	in := language(lang)
 	several := slices.ContainsFunc(edits, func(e edit) bool { return e.Site != edits[0].Site })
 	return newSheet(edits, editData, []column[edit]{
-		{"Edit", func(e edit) string { return link(code(e.ID), e.Links.Edit(e.ID)) }},
-		{"Site", func(e edit) string {
+		{in.heading("edit"), func(e edit) string { return link(code(e.ID), e.Links.Edit(e.ID)) }},
+		{in.heading("site"), func(e edit) string {
 			if !several {
 				return ""
 			}
 			return code(e.Site)
 		}},
-		{"Landed", func(e edit) string { return e.Day.String() }},
-		{"Skill", func(e edit) string { return code(cmp.Or(e.DisplayName, e.Skill)) }},
-		{"Change", func(e edit) string { return code(e.Subject) }},
-		{"Pages", somePages},
-		{"Verdict", editVerdict},
-		{"Metric", func(e edit) string { return code(words(e.Metric.String())) }},
-		{"Effect (95% range)", func(e edit) string {
+		{in.heading("landed"), func(e edit) string { return e.Day.String() }},
+		{in.heading("skill"), func(e edit) string { return code(cmp.Or(e.DisplayName, e.Skill)) }},
+		{in.heading("change"), func(e edit) string { return code(e.Subject) }},
+		{in.heading("pages"), in.somePages},
+		{in.heading("verdict"), func(e edit) string { return in.verdict(message.OfVerdict(e.Verdict)) }},
+		{in.heading("metric"), func(e edit) string { return code(in.say(message.Metric(e.Metric))) }},
+		{in.heading("effect"), func(e edit) string {
 			if e.Measurement == nil {
 				return ""
 			}
-			return fmt.Sprintf("%+.1f %s (%+.1f to %+.1f)", e.Effect, e.Metric.Unit(), e.Low, e.High)
+			return in.say(message.OfVerdict(e.Verdict).Brief())
 		}},
 	})
 }
@@ -77,25 +78,14 @@ var editData = []column[edit]{
 	{"explanation", func(e edit) string { return inert(e.Explanation) }},
 }
 
-func somePages(e edit) string {
+func (in language) somePages(e edit) string {
 	var names []string
 	for _, page := range e.Pages[:min(len(e.Pages), listedPages)] {
 		names = append(names, link(code(page), e.Links.Page(page)))
 	}
 	list := strings.Join(names, ", ")
 	if more := len(e.Pages) - listedPages; more > 0 {
-		list += fmt.Sprintf(" and %d more", more)
+		return in.say(message.Say("edit.more", message.Args{"list": message.Verbatim(list), "n": message.Number(more)}))
 	}
 	return list
-}
-
-func editVerdict(e edit) string {
-	return verdict(e.Outcome.Label(e.Inconclusive(), e.Possible()), e.Reason)
-}
-
-func verdict(label string, reason model.Reason) string {
-	if reason == "" {
-		return words(label)
-	}
-	return words(label + ": " + string(reason))
 }

@@ -2,16 +2,18 @@ package sheet
 
 import (
 	"cmp"
-	"fmt"
 	"strconv"
 
+	"afterword/internal/message"
 	"afterword/internal/model"
 )
 
 type score = model.Score
 
 // Scores returns the scorecard.
-func Scores(scores []model.Score) Sheet { return newSheet(scores, scoreData, scoreSummary) }
+func Scores(scores []model.Score, lang string) Sheet {
+	return newSheet(scores, scoreData, scoreSummary(language(lang)))
+}
 
 func pooled(s score) *model.PooledEffect { return s.PooledEffect }
 
@@ -47,18 +49,15 @@ var scoreData = []column[score]{
 	{"explanation", func(s score) string { return inert(s.Explanation) }},
 }
 
-var scoreSummary = []column[score]{
-	{"Skill", func(s score) string { return code(cmp.Or(s.DisplayName, s.Skill)) }},
-	{"Verdict", func(s score) string { return verdict(s.Outcome.Label(s.Inconclusive(), false), s.Reason) }},
-	{"Metric", func(s score) string { return code(words(s.Metric.String())) }},
-	{"Average effect", func(s score) string {
-		if s.PooledEffect == nil {
-			return ""
-		}
-		return fmt.Sprintf("%+.1f %s (%.4g%% range %+.1f to %+.1f)", s.Effect, s.Metric.Unit(), s.Level, s.Low, s.High)
-	}},
-	count("From edits", func(s score) int { return s.Pooled }),
-	count("Improved", func(s score) int { return s.Edits.Improved }),
-	count("Worsened", func(s score) int { return s.Edits.Worsened }),
-	count("Waiting", func(s score) int { return s.Edits.Waiting }),
+func scoreSummary(in language) []column[score] {
+	return []column[score]{
+		{in.heading("skill"), func(s score) string { return code(cmp.Or(s.DisplayName, s.Skill)) }},
+		{in.heading("verdict"), func(s score) string { return in.verdict(message.OfScore(s)) }},
+		{in.heading("metric"), func(s score) string { return code(in.say(message.Metric(s.Metric))) }},
+		{in.heading("average"), func(s score) string { return in.say(message.OfScore(s).Figures()) }},
+		count(in.heading("edits"), func(s score) int { return s.Pooled }),
+		count(in.heading("improved"), func(s score) int { return s.Edits.Improved }),
+		count(in.heading("worsened"), func(s score) int { return s.Edits.Worsened }),
+		count(in.heading("waiting"), func(s score) int { return s.Edits.Waiting }),
+	}
 }

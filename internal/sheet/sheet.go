@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"afterword/internal/message"
 	"afterword/internal/model"
 )
 
@@ -123,4 +124,16 @@ func unlessZero[T comparable](value T) string {
 	return fmt.Sprint(value)
 }
 
-func words(code string) string { return strings.ReplaceAll(code, "_", " ") }
+// A language words the table for people. The data keeps its codes.
+type language string
+
+func (l language) say(p message.Phrase) string { return p.In(string(l)) }
+
+func (l language) heading(name string) string { return l.say(message.Say("sheet."+name, nil)) }
+
+func (l language) verdict(r message.Result) string {
+	if r.Measured() {
+		return l.say(r.Headline())
+	}
+	return l.say(r.Headline()) + ": " + l.say(r.Brief())
+}

@@ -13,7 +13,7 @@ import (
 func win(subject string) Sheet {
 	return Edits([]query.Listed{{Day: 20454, Edit: model.Edit{ID: "3f9c2a1b07", Skill: "titles", Subject: subject, Verdict: model.Verdict{
 		Pages: []string{"/a", "/b", "/c", "/d"}, Outcome: model.Improved, Measurement: &model.Measurement{Effect: -7.25, Low: -10, High: -4},
-	}}}})
+	}}}}, "en")
 }
 
 func TestUsersTextIsNoFormula(t *testing.T) {
@@ -56,7 +56,7 @@ func TestUsersTextIsNoMarkup(t *testing.T) {
 			t.Fatal(err)
 		}
 		table := "| Edit | Landed | Skill | Change | Pages | Verdict | Metric | Effect (95% range) |\n|---|---|---|---|---|---|---|---|\n" +
-			"| `3f9c2a1b07` | 2026-01-01 | `titles` | " + want + " | `/a`, `/b`, `/c` and 1 more | improved | `bounce rate` | -7.2 points (-10.0 to -4.0) |\n"
+			"| `3f9c2a1b07` | 2026-01-01 | `titles` | " + want + " | `/a`, `/b`, `/c` and 1 more | improved | `bounce rate` | 7 points better (4 to 10) |\n"
 		if out.String() != table {
 			t.Errorf("got\n%swant\n%s", out.String(), table)
 		}

@@ -1,11 +1,11 @@
 package site
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
 	"afterword/internal/judge"
+	"afterword/internal/message"
 	"afterword/internal/model"
 	"afterword/internal/store"
 )
@@ -39,10 +39,9 @@ func (s *Site) Accept(e *store.Edit, j model.Judgement) {
 	}
 	switch {
 	case s.awaitsFetch(e.Verdict):
-		e.Explanation = fmt.Sprintf("The checkout was last fetched on %s, so later changes are unknown; "+
-			"run `git fetch` in it before each pass, or set repo to its URL.", s.Day(s.Progress.Known))
+		e.Explanation = message.Say("why.stale_checkout", message.Args{"date": message.Date(s.Day(s.Progress.Known))}).In(s.Language)
 	case e.Reason == model.AwaitingTraffic && s.Outage(e.Metric) != nil:
-		e.Explanation = "The last pass could not bring the traffic up to date; `afterword check` says why."
+		e.Explanation = message.Say("why.traffic_failed", nil).In(s.Language)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"afterword/gitwatch"
+	"afterword/internal/message"
 	"afterword/internal/model"
 	"afterword/internal/store"
 )
@@ -135,7 +136,7 @@ func (u *Update) reconcile(live []model.Edit, stored []store.Edit) {
 func (u *Update) newEdit(e model.Edit) store.Edit {
 	row := store.Edit{Due: DueNow}
 	row.Verdict = model.Verdict{Pages: []string{}, Outcome: model.Waiting, Reason: model.NotJudged, Metric: u.Progress.Rules.GoalOf(e.Skill),
-		Explanation: "No pass has judged it yet; `afterword backfill` with no range does."}
+		Explanation: message.Meaning(model.NotJudged).In(u.Language)}
 	switch asked := e.Attribution == model.ByProposal || e.Attribution == model.ByHost; {
 	case asked: // someone is waiting for its result, however old
 	case u.settingsChanged(), e.Attribution == model.ByAgent && !u.before.Progress.Agents:

@@ -114,7 +114,7 @@ func (st State) settingsFingerprint(s config.Site) string {
 	for _, source := range st.Progress.Sources {
 		series = append(series, source.State.Series)
 	}
-	return fingerprint(s.Git.Location(), s.Git.Branch, s.Pages, s.Skills, s.Attribute, s.AllCommits, s.Timezone, rulesOf(s), s.AllMetrics(), series)
+	return fingerprint(s.Git.Location(), s.Git.Branch, s.Pages, s.Skills, s.Attribute, s.AllCommits, s.Timezone, s.Language, rulesOf(s), s.AllMetrics(), series)
 }
 
 // codeVersion covers the code that derives what is stored, so that a mend of it reaches old history.

@@ -20,6 +20,7 @@ type editRecord struct {
 	Attribution model.Attribution `json:"attribution,omitempty"`
 	Thread      string            `json:"thread,omitempty"`
 	Reverted    bool              `json:"reverted,omitempty"`
+	Undone      undoneRecord      `json:"undone,omitzero"`
 	Audit       bool              `json:"audit,omitempty"`
 	verdictRecord
 }
@@ -27,7 +28,7 @@ type editRecord struct {
 func newEditRecord(e model.Edit) editRecord {
 	return editRecord{
 		current, e.ID, e.Site, e.Skill, e.Commits, e.Subjects, e.Landed, e.Subject, e.PullRequest, e.Proposal,
-		e.Attribution, e.Thread, e.Reverted, e.Audit, newVerdictRecord(e.Verdict),
+		e.Attribution, e.Thread, e.Reverted, undoneRecord(e.Undone), e.Audit, newVerdictRecord(e.Verdict),
 	}
 }
 
@@ -38,8 +39,13 @@ func (r editRecord) value() model.Edit {
 	return model.Edit{
 		ID: r.ID, Site: r.Site, Skill: r.Skill, Commits: r.Commits, Subjects: r.Subjects, Landed: r.Landed, Subject: r.Subject,
 		PullRequest: r.PullRequest, Proposal: r.Proposal, Attribution: r.Attribution, Thread: r.Thread, Reverted: r.Reverted, Audit: r.Audit,
-		Verdict: r.verdict(),
+		Undone: model.Undone(r.Undone), Verdict: r.verdict(),
 	}
+}
+
+type undoneRecord struct {
+	Files int `json:"files"`
+	Of    int `json:"of"`
 }
 
 type verdictRecord struct {

@@ -3,31 +3,35 @@ package terminal
 import (
 	"fmt"
 
-	"afterword/internal/english"
 	"afterword/internal/judge"
+	"afterword/internal/message"
 )
 
 // Calibration writes how the method fares on a site's own history.
 func (s Screen) Calibration(c judge.Calibration) {
-	s.Say("%s, which changed nothing, were laid between %s and %s.", english.Count(c.Placebos, "placebo edit"), c.From, c.Through)
+	s.tell("calibration.laid", args{
+		"edits": message.Count("count.edits", c.Placebos), "from": message.Date(c.From), "to": message.Date(c.Through), "metric": message.MetricAndUnit(c.Metric),
+	})
 	if c.Judged == 0 {
-		s.Say("None could be judged, so this site cannot carry a verdict on one edit. `afterword skills` pools many.")
+		s.tell("calibration.none", nil)
 	} else {
-		s.Say("%s could be judged. %s of those got a false improved or worsened: %.1f%%, where about 5%% is promised.",
-			english.Number(c.Judged), english.Number(c.False), c.FalseRate)
+		s.tell("calibration.judged", args{"judged": message.Number(c.Judged), "wrong": message.Number(c.False), "rate": message.Decimal(c.FalseRate, 1)})
 	}
 	s.Gap()
 	rows := make([][]cell, len(c.Sizes))
 	for i, size := range c.Sizes {
-		rows[i] = cells(english.Count(size.Pages, "page"), fmt.Sprintf("%d of %d", size.Judged, size.Placebos), "", "", "", string(size.Reason))
+		var smallest, found, wait string
 		if size.Judged > 0 {
-			copy(rows[i][2:], cells(fmt.Sprintf("%.1f points", size.SmallestEffect), fmt.Sprintf("%.0f%%", size.Found), english.Count(size.WaitDays, "day")))
+			smallest, found = s.text(message.Amount(c.Metric, tenths(size.SmallestEffect))), fmt.Sprintf("%.0f%%", size.Found)
+			wait = s.text(message.Count("count.days", size.WaitDays))
 		}
+		judged := s.say("calibration.of", args{"some": message.Number(size.Judged), "all": message.Number(size.Placebos)})
+		rows[i] = cells(s.text(message.Count("count.pages", size.Pages)), judged, smallest, found, wait, s.text(message.Reason(size.Reason)))
 	}
-	s.table([]column{{title: "EDIT OF"}, {title: "JUDGED", right: true}, {title: "SMALLEST EFFECT", right: true}, {title: "FOUND", right: true},
-		{title: "WAIT", right: true}, {title: "USUAL REFUSAL", optional: true}}, rows)
+	s.table([]column{{title: s.title("size")}, {title: s.title("judged"), right: true}, {title: s.title("smallest"), right: true},
+		{title: s.title("found"), right: true}, {title: s.title("wait"), right: true}, {title: s.title("refusal"), optional: true}}, rows)
 	if c.Judged > 0 {
 		s.Gap()
-		s.Say("The smallest effect is what a typical judged edit shows four times in five. FOUND is how often it did, once that effect was planted.")
+		s.tell("calibration.legend", nil)
 	}
 }

@@ -7,93 +7,96 @@ import (
 	"slices"
 	"strings"
 
-	"afterword/internal/english"
+	"github.com/rivo/uniseg"
+
+	"afterword/internal/message"
 	"afterword/internal/model"
 	"afterword/internal/query"
 )
 
-// meanings says in a few words what each reason is.
-var meanings = map[model.Reason]string{
-	model.TooFewVisits:    "too few visits entered on the pages, even in the longest window",
-	model.TooNoisy:        "the range was still too wide after the longest window",
-	model.NoBaseline:      "the pages were new, or the traffic covers under 28 days before the edit",
-	model.NoControl:       "too little of the site was left untouched to compare with",
-	model.ChangedAgain:    "another change to the pages cannot be told from this one",
-	model.Reverted:        "the change was undone",
-	model.NoPages:         "no published page was changed",
-	model.TrackingChanged: "the analytics began to count differently",
-	model.AudienceChanged: "a different crowd, or a bot, came to the pages",
-	model.AlreadyMoving:   "the rate was moving before the edit",
-	model.WindowOpen:      "the window has not closed",
-	model.NotJudged:       "no pass has got to it; `afterword backfill` with no range does",
-	model.AwaitingTraffic: "the traffic does not yet reach past the window",
-}
-
-// Edits writes a table of edits.
+// Edits writes a table of edits. Their metric heads the effects or, if they have several, has a column.
 func (s Screen) Edits(edits []query.Listed) {
-	several := slices.ContainsFunc(edits, func(e query.Listed) bool { return e.Site != edits[0].Site })
-	rows := make([][]cell, len(edits))
+	severalSites := slices.ContainsFunc(edits, func(e query.Listed) bool { return e.Site != edits[0].Site })
+	severalMetrics := slices.ContainsFunc(edits, func(e query.Listed) bool { return e.Metric != edits[0].Metric })
+	rows, effectTitle := make([][]cell, len(edits)), s.title("effect")
 	for i, e := range edits {
+		var site, metric string
+		if severalSites {
+			site = e.Site
+		}
+		if severalMetrics {
+			metric = s.text(message.Metric(e.Metric))
+		}
 		skill := cmp.Or(e.DisplayName, e.Skill)
 		if e.Audit {
-			skill = "[audit] " + skill
+			skill = s.say("list.audit", args{"skill": message.Verbatim(skill)})
 		}
-		rows[i] = cells(e.ID, "", e.Day.String(), skill, english.Number(len(e.Pages)), "", result(e.Verdict), e.Subject)
-		rows[i][5] = outcomeCell(e.Outcome, e.Inconclusive(), e.Possible())
-		if several {
-			rows[i][1].text = e.Site
+		rows[i] = []cell{{text: e.ID}, {text: site}, {text: e.Day.String()}, {text: skill}, {text: s.number(len(e.Pages))}, {text: metric},
+			s.verdictCell(message.OfVerdict(e.Verdict), e.Outcome, e.Possible()), {text: s.effect(e.Verdict)}, {text: e.Subject}}
+	}
+	if len(edits) > 0 && !severalMetrics {
+		effectTitle = strings.ToUpper(s.say("column.effect_on", args{"metric": message.Metric(edits[0].Metric)}))
+	}
+	s.table([]column{{title: s.title("edit")}, {title: s.title("site"), shrinks: true}, {title: s.title("landed"), optional: true},
+		{title: s.title("skill"), shrinks: true}, {title: s.title("pages"), right: true, optional: true}, {title: s.title("metric"), shrinks: true},
+		{title: s.title("verdict")}, {title: effectTitle}, {title: s.title("commit"), shrinks: true, optional: true}}, rows)
+}
+
+// effect gives a verdict's figures or its reason, and names the other metrics that got worse.
+func (s Screen) effect(v model.Verdict) string {
+	var worse []string
+	for _, other := range v.Others {
+		if other.StandsOut && other.Outcome == model.Worsened {
+			worse = append(worse, s.text(message.Metric(other.Metric)))
 		}
 	}
-	s.table([]column{{title: "EDIT"}, {title: "SITE", shrinks: true}, {title: "LANDED"}, {title: "SKILL", shrinks: true},
-		{title: "PAGES", right: true, optional: true}, {title: "VERDICT"}, {title: "POINTS (95% RANGE)"},
-		{title: "COMMIT", shrinks: true, optional: true}}, rows)
+	brief := message.OfVerdict(v).Brief()
+	if len(worse) == 0 {
+		return s.text(brief)
+	}
+	return s.say("list.harmed", args{"effect": brief, "metrics": message.Verbatim(strings.Join(worse, ", "))})
 }
 
 // Tally writes how many edits have each verdict, and what each reason means.
 func (s Screen) Tally(edits []query.Listed) {
-	var counts model.OutcomeCounts
+	var sure, possible model.OutcomeCounts
 	reasons := map[model.Reason]int{}
 	for _, e := range edits {
-		counts.Add(e.Verdict)
+		if e.Possible() {
+			possible.Add(e.Verdict)
+		} else {
+			sure.Add(e.Verdict)
+		}
 		reasons[e.Reason]++
 	}
-	s.Say("%s: %s.", english.Count(len(edits), "edit"), outcomes(counts))
+	s.tell("list.tally", args{"edits": message.Count("count.edits", len(edits)), "outcomes": message.Verbatim(s.outcomes(sure, possible))})
 	delete(reasons, "")
+	width := 0
+	for r := range reasons {
+		width = max(width, uniseg.StringWidth(s.text(message.Reason(r))))
+	}
 	for _, r := range slices.SortedFunc(maps.Keys(reasons), func(a, b model.Reason) int {
 		return cmp.Or(reasons[b]-reasons[a], cmp.Compare(a, b))
 	}) {
-		label := fmt.Sprintf("%5s %-18s", english.Number(reasons[r]), r)
-		s.wrap(label, strings.Repeat(" ", len(label)), meanings[r])
+		label := fmt.Sprintf("%5s %-*s", s.number(reasons[r]), width+gutter, s.text(message.Reason(r)))
+		s.wrap(label, strings.Repeat(" ", uniseg.StringWidth(label)), s.text(message.Meaning(r)))
 	}
 }
 
-func outcomes(c model.OutcomeCounts) string {
+func (s Screen) outcomes(sure, possible model.OutcomeCounts) string {
 	var parts []string
-	add := func(n int, o model.Outcome) {
+	add := func(n int, outcome string) {
 		if n > 0 {
-			parts = append(parts, english.Number(n)+" "+string(o))
+			parts = append(parts, s.say("list.outcome", args{"n": message.Number(n), "outcome": message.Say("outcome."+outcome, nil)}))
 		}
 	}
-	add(c.Improved, model.Improved)
-	add(c.Worsened, model.Worsened)
-	add(c.NoChange-c.Inconclusive, model.NoChange)
-	add(c.Inconclusive, "inconclusive")
-	add(c.CannotTell, model.CannotTell)
-	add(c.Waiting, model.Waiting)
+	add(sure.Improved, "improved")
+	add(possible.Improved, "possibly_improved")
+	add(sure.Worsened, "worsened")
+	add(possible.Worsened, "possibly_worsened")
+	add(sure.NoChange-sure.Inconclusive, "no_change")
+	add(sure.Inconclusive, "inconclusive")
+	add(sure.CannotTell, "cannot_tell")
+	add(sure.Waiting, "waiting")
 	return strings.Join(parts, ", ")
-}
-
-func result(v model.Verdict) string {
-	if v.Measurement == nil {
-		return string(v.Reason)
-	}
-	return fmt.Sprintf("%+.1f (%+.1f to %+.1f)", v.Effect, v.Low, v.High)
-}
-
-func outcomeCell(o model.Outcome, inconclusive, possible bool) cell {
-	styles := map[model.Outcome]style{model.Improved: green, model.Worsened: red, model.CannotTell: faint, model.Waiting: yellow}
-	if possible {
-		styles[o] = plain
-	}
-	return cell{o.Label(inconclusive, possible), styles[o]}
 }

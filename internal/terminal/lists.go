@@ -13,46 +13,6 @@ import (
 
 const minute = "2006-01-02 15:04 MST"
 
-// Scores writes the scorecard.
-func (s Screen) Scores(scores []model.Score) {
-	for i, score := range scores {
-		if i > 0 {
-			s.Gap()
-		}
-		s.score(score)
-	}
-	if others := model.WidestYardstick(scores); others != nil {
-		s.Gap()
-		s.scoreLine("Other people's changes", others.Outcome, others.Inconclusive(), others.PooledEffect, model.TooNoisy)
-		s.field("  Pooled", "The material changes of "+english.Count(others.Edits, "day")+" that no skill made, for comparison.")
-	}
-}
-
-func (s Screen) scoreLine(title string, o model.Outcome, inconclusive bool, p *model.PooledEffect, reason model.Reason) {
-	outcome, detail := outcomeCell(o, inconclusive, false), "("+string(reason)+")"
-	if p != nil {
-		detail = fmt.Sprintf("%+.1f points (%.4g%% range %+.1f to %+.1f)", p.Effect, p.Level, p.Low, p.High)
-	}
-	fmt.Fprintf(s.out, "%s: %s %s\n", s.paint(bold, model.OneLine(title)), s.paint(outcome.style, outcome.text), detail)
-}
-
-func (s Screen) score(score model.Score) {
-	s.scoreLine(skillTitle(score.Skill, score.DisplayName), score.Outcome, score.Inconclusive(), score.PooledEffect, score.Reason)
-	s.field("  About", score.Description)
-	s.field("  Rate", score.Metric.Name)
-	if score.Outcome == model.Worsened {
-		s.field("  Warning", "This skill makes pages worse. Review it before it edits more.")
-	}
-	if score.Audit {
-		s.field("  Warning", auditWarning)
-	}
-	s.field("  Pooled", fmt.Sprintf("%s, with %s. %s", english.Count(score.Pooled, "edit"), english.Count(score.Visits, "visit"), score.Explanation))
-	s.field("  Edits", outcomes(score.Edits))
-	if p := score.Proposals; p != (model.ProposalCounts{}) {
-		s.field("  Proposals", fmt.Sprintf("%d landed (%d reverted), %d open, %d expired", p.Landed, p.Reverted, p.Open, p.Expired))
-	}
-}
-
 // Proposals writes a table of proposals.
 func (s Screen) Proposals(proposals []model.Proposal) {
 	rows := make([][]cell, len(proposals))

@@ -3,7 +3,6 @@ package terminal
 import (
 	"slices"
 
-	"afterword/internal/english"
 	"afterword/internal/message"
 	"afterword/internal/model"
 	"afterword/internal/query"
@@ -40,7 +39,8 @@ func (s Screen) Verdicts(edits []query.Listed, news []model.News, counted model.
 		s.Gap()
 	}
 	if before+after > 0 {
-		s.Say("The traffic runs from %s to %s. Not shown: %s from before that, and %d from after. `afterword edits` lists them all.",
-			counted.Since, counted.Until, english.Count(before, "edit"), after)
+		s.tell("list.beyond_traffic", args{
+			"since": message.Date(counted.Since), "until": message.Date(counted.Until), "before": message.Count("count.edits", before), "after": message.Number(after),
+		})
 	}
 }

@@ -47,13 +47,13 @@ func cells(texts ...string) []cell {
 func (s Screen) table(columns []column, rows [][]cell) {
 	widths, titles := make([]int, len(columns)), make([]cell, len(columns))
 	for i, c := range columns {
-		titles[i] = cell{c.title, faint}
+		titles[i] = cell{model.OneLine(c.title), faint}
 		for _, row := range rows {
 			row[i].text = model.OneLine(row[i].text)
 			widths[i] = max(widths[i], uniseg.StringWidth(row[i].text))
 		}
 		if widths[i] > 0 {
-			widths[i] = max(widths[i], len(c.title))
+			widths[i] = max(widths[i], uniseg.StringWidth(c.title))
 		}
 	}
 	widths = fit(columns, widths, s.width)

@@ -34,10 +34,11 @@ const (
 
 // A Screen is where results go.
 type Screen struct {
-	out    io.Writer
-	width  int
-	colour bool
-	isTerm bool
+	out      io.Writer
+	width    int
+	colour   bool
+	isTerm   bool
+	language string
 }
 
 // New returns a screen that fits out, and colours it if it is a terminal and NO_COLOR is unset.
@@ -85,7 +86,7 @@ func (s Screen) heading(text string) {
 
 // field writes a labelled paragraph, or nothing if it has no text.
 func (s Screen) field(label, text string) {
-	const indent = 12
+	const indent = 14
 	if text != "" {
 		s.wrap(fmt.Sprintf("%-*s", indent, label), strings.Repeat(" ", indent), text)
 	}
@@ -93,19 +94,23 @@ func (s Screen) field(label, text string) {
 
 // wrap breaks text between words, and only on a terminal: elsewhere a paragraph stays one line for grep.
 func (s Screen) wrap(first, rest, text string) {
-	line, empty := first, true
+	s.wrapAfter(first, uniseg.StringWidth(first), rest, text)
+}
+
+// wrapAfter is wrap for a start that may be coloured, and so needs its width given.
+func (s Screen) wrapAfter(first string, width int, rest, text string) {
+	var out strings.Builder
+	out.WriteString(first)
+	space := ""
 	for word := range strings.FieldsSeq(model.OneLine(text)) {
-		switch {
-		case empty:
-			line, empty = line+word, false
-		case s.isTerm && uniseg.StringWidth(line)+1+uniseg.StringWidth(word) > min(s.width, proseWidth):
-			fmt.Fprintln(s.out, line)
-			line = rest + word
-		default:
-			line += " " + word
+		if s.isTerm && width > len(rest) && width+len(space)+uniseg.StringWidth(word) > min(s.width, proseWidth) {
+			out.WriteString("\n" + rest)
+			width, space = len(rest), ""
 		}
+		out.WriteString(space + word)
+		width, space = width+len(space)+uniseg.StringWidth(word), " "
 	}
-	fmt.Fprintln(s.out, line)
+	fmt.Fprintln(s.out, out.String())
 }
 
 func (s Screen) paint(with style, text string) string {

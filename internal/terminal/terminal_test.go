@@ -34,7 +34,7 @@ func TestTablesAndProseFitTheTerminal(t *testing.T) {
 				t.Errorf("wider than %d: %s", width, line)
 			}
 		}
-		if !strings.Contains(out.String(), "-17.0 (-20.2 to -13.8)") || strings.Contains(out.String(), "\x1b") {
+		if !strings.Contains(out.String(), "17 points better (14 to 20)") || strings.Contains(out.String(), "\x1b") {
 			t.Errorf("at %d columns:\n%s", width, out.String())
 		}
 	}

@@ -27,8 +27,15 @@ type Edit struct {
 	Attribution model.Attribution `json:"attribution,omitempty"`
 	Thread      string            `json:"thread,omitempty"`
 	Reverted    bool              `json:"reverted,omitempty"`
+	Undone      Undone            `json:"undone,omitzero"`
 	Audit       bool              `json:"audit,omitempty"`
 	Verdict
+}
+
+// Undone says in how many of an edit's files its change was later reverted.
+type Undone struct {
+	Files int `json:"files"`
+	Of    int `json:"of"`
 }
 
 // NewEdit returns an edit's public form.
@@ -36,7 +43,7 @@ func NewEdit(e model.Edit) Edit {
 	return Edit{
 		ID: e.ID, Site: e.Site, Skill: e.Skill, Commits: e.Commits, Landed: e.Landed, Subject: e.Subject, Subjects: e.Subjects,
 		PullRequest: e.PullRequest, Proposal: e.Proposal, Attribution: e.Attribution, Thread: e.Thread, Reverted: e.Reverted, Audit: e.Audit,
-		Verdict: NewVerdict(e.Verdict),
+		Undone: Undone(e.Undone), Verdict: NewVerdict(e.Verdict),
 	}
 }
 
