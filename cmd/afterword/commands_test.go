@@ -21,8 +21,8 @@ import (
 func TestDemoShowsEveryKindOfVerdict(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t, t.TempDir())
-	wantText(t, sh.run("demo", "d"), "simulated", "2 improved, 1 worsened, 1 no_change, 4 cannot_tell, 1 waiting",
-		"too_few_visits", "rewrote 6 titles", "search clicks on those pages rose", "your own site")
+	wantText(t, sh.run("demo", "d"), "simulated", "2 improved, 1 worsened, 1 no clear change, 4 cannot tell, 1 waiting",
+		"too few visits", "rewrote 6 titles", "search clicks on those pages rose", "your own site")
 	if _, err := os.Stat(filepath.Join(sh.dir, "d", "report.html")); err != nil {
 		t.Error(err)
 	}
@@ -231,7 +231,7 @@ func TestCalibrate(t *testing.T) {
 			t.Errorf("%v: %+v", args, c)
 		}
 	}
-	wantText(t, sh.run("calibrate", "--trials", "30"), "30 placebo edits", "10 pages", "17 days")
+	wantText(t, sh.run("calibrate", "--trials", "30"), "30 edits that changed nothing", "10 pages", "17 days")
 }
 
 func TestAFlagSettlesAnAmbiguousFile(t *testing.T) {
