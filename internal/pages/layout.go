@@ -92,6 +92,18 @@ func (l Layout) String() string {
 	return model.OneLine(generatorNamed(l.Generator).title + " pages " + where)
 }
 
+// Served returns the spelling at which a file's page can be fetched. Its PagePath has lost any ".html".
+func (l Layout) Served(pagePath, file string) string {
+	g := generatorNamed(l.Generator)
+	switch name := strings.TrimSuffix(path.Base(file), path.Ext(file)); {
+	case !g.has(htmlFiles):
+		return pagePath
+	case slices.Contains(g.indexes, name):
+		return strings.TrimSuffix(pagePath, "/") + "/"
+	}
+	return pagePath + ".html"
+}
+
 // within returns a file's name from a folder, if the folder holds it or is it.
 func within(dir, file string) (string, bool) {
 	switch {
