@@ -4,11 +4,15 @@ import (
 	"bytes"
 	"context"
 	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"afterword/internal/report"
+	"afterword/internal/store"
 )
 
 func (a *app) reportCommand() *cobra.Command {
@@ -40,7 +44,7 @@ func (a *app) writeReport(ctx context.Context, names []string, file string) erro
 		return err
 	}
 	var page bytes.Buffer // so that a failure leaves the last report whole
-	if err := report.Write(&page, sites, a.runner.Time(time.UTC)); err != nil {
+	if err := report.Write(&page, report.Report{Sites: sites, Now: a.runner.Time(time.UTC), ShowFlags: a.showFlags()}); err != nil {
 		return err
 	}
 	if file == "-" {
@@ -48,4 +52,35 @@ func (a *app) writeReport(ctx context.Context, names []string, file string) erro
 		return err
 	}
 	return os.WriteFile(file, page.Bytes(), 0o666)
+}
+
+// showFlags returns the flags with which `show` answers as this command does, from any folder if they name files.
+func (a *app) showFlags() (flags []string) {
+	if a.configFile != "" {
+		flags = append(flags, "--config", shellPath(a.configFile))
+	}
+	switch {
+	case a.database == "":
+	case store.IsFile(a.database):
+		flags = append(flags, "--db", shellPath(a.database))
+	default: // a URL may hold a password, and reports are published
+		flags = append(flags, "--db", `"$DATABASE_URL"`)
+	}
+	if !a.now.IsZero() {
+		flags = append(flags, "--now", a.now.String())
+	}
+	return flags
+}
+
+var needsNoQuotes = regexp.MustCompile(`^[\pL\pN_./:-]+$`)
+
+// shellPath returns a file's absolute path as one word of a POSIX shell.
+func shellPath(file string) string {
+	if absolute, err := filepath.Abs(file); err == nil {
+		file = absolute
+	}
+	if needsNoQuotes.MatchString(file) {
+		return file
+	}
+	return "'" + strings.ReplaceAll(file, "'", `'\''`) + "'"
 }

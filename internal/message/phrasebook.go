@@ -39,5 +39,5 @@ func (p Phrases) Say(id string, pairs ...string) string {
 // Count returns the form of a phrase that agrees with n, which fills its {n}.
 func (p Phrases) Count(id string, n int) string { return p.w.count(id, float64(n)).String() }
 
-// Number writes a whole number with the language's separators.
-func (p Phrases) Number(n int) string { return p.w.number(float64(n)).String() }
+// Number writes a number with the language's separators.
+func (p Phrases) Number(n float64) string { return p.w.number(n).String() }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"net/http"
@@ -16,8 +17,8 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	cdplog "github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
-	"github.com/google/go-cmp/cmp"
 )
 
 var screenshots = flag.String("screenshots", "", "a folder to save the browser test's screenshots in")
@@ -75,46 +76,73 @@ func run[T any](ctx context.Context, t *testing.T, action chromedp.Action[T]) T 
 	return result
 }
 
-func holds(ctx context.Context, t *testing.T, what, expression string) {
+// A tab is a report that is open in a browser.
+type tab struct {
+	t   *testing.T
+	ctx context.Context
+	url string
+}
+
+// open serves a report on loopback, and shows it in a fresh page at an address within it.
+func open(ctx context.Context, t *testing.T, address string, sites ...Site) tab {
 	t.Helper()
-	const prelude = `var all = selector => [...document.querySelectorAll(selector)];`
-	if !run(ctx, t, chromedp.Evaluate[bool](prelude+expression)) {
-		t.Errorf("it is not so that %s", what)
+	page := write(t, sites...)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, page) }))
+	t.Cleanup(server.Close)
+	run(ctx, t, chromedp.EmulateViewport(1280, 800))
+	run(ctx, t, chromedp.Navigate(server.URL+"/"+address))
+	return tab{t, ctx, server.URL + "/"}
+}
+
+// prelude is what the tests' expressions may use. An element is in view if its top edge is on the screen, under nothing else.
+const prelude = `
+	var all = selector => [...document.querySelectorAll(selector)], one = selector => document.querySelector(selector);
+	var shown = selector => all(selector).filter(e => e.checkVisibility());
+	var inView = e => { const box = e.getBoundingClientRect(); return e.contains(document.elementFromPoint(box.left + box.width / 2, box.top + 3)) };`
+
+// eval returns an expression's value as text, once the page has dealt with the events so far.
+func (b tab) eval(expression string) string {
+	b.t.Helper()
+	const settled = `new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))`
+	result, err := chromedp.Call(b.ctx, runtime.Evaluate, runtime.EvaluateParams{
+		Expression: prelude + settled + `.then(() => String(` + expression + `))`, AwaitPromise: new(true),
+	})
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	if result.ExceptionDetails != nil {
+		b.t.Fatalf("%s: %s", expression, result.Result.Description)
+	}
+	var value string
+	if err := json.Unmarshal(result.Result.Value, &value); err != nil {
+		b.t.Fatal(err)
+	}
+	return value
+}
+
+func (b tab) want(expression string, want any) {
+	b.t.Helper()
+	if got := b.eval(expression); got != fmt.Sprint(want) {
+		b.t.Errorf("%s\n got %s\nwant %v", expression, got, want)
 	}
 }
 
-func TestInBrowser(t *testing.T) {
-	ctx := browser(t)
-	requests := watch(ctx, t)
-	page := write(t, sample(6), awkward())
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, page) }))
-	defer server.Close()
-	run(ctx, t, chromedp.Navigate(server.URL))
-	run(ctx, t, chromedp.Evaluate[bool](`document.querySelectorAll("details").forEach(d => d.open = true), true`))
+func (b tab) click(selector string) {
+	b.t.Helper()
+	b.eval(fmt.Sprintf(`one(%q).scrollIntoView({block: "center"})`, selector))
+	run(b.ctx, b.t, chromedp.Click(chromedp.CSS(selector)))
+}
 
-	holds(ctx, t, "every edit's line is drawn", `all("path.edited").filter(p => p.getBoundingClientRect().width > 100).length == 9`)
-	holds(ctx, t, "a page's name stays text", fmt.Sprintf(`all("code").some(c => c.textContent == %q) && !all("script, img").length`, script))
+// set fills in a field of the first filter.
+func (b tab) set(field, value string) {
+	b.t.Helper()
+	b.eval(fmt.Sprintf(`(one("form").elements.%s.value = %q, one("form").dispatchEvent(new Event("input")))`, field, value))
+}
 
-	for scheme, background := range map[string]string{"light": "rgb(246, 245, 241)", "dark": "rgb(18, 20, 23)"} {
-		media := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}
-		if _, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, media); err != nil {
-			t.Fatal(err)
-		}
-		holds(ctx, t, "the page is "+scheme, fmt.Sprintf(`getComputedStyle(document.body).backgroundColor == %q`, background))
-		for _, width := range []int64{320, 390, 600, 860, 1280} {
-			run(ctx, t, chromedp.EmulateViewport(width, 800))
-			// Cards clip what sticks out of them, so the page's own width does not tell the whole story.
-			holds(ctx, t, fmt.Sprintf("everything fits in %d pixels", width),
-				`all("html, .card").every(e => e.scrollWidth <= e.clientWidth)`)
-			screenshot(ctx, t, fmt.Sprintf("%s-%d.png", scheme, width))
-		}
-	}
-
-	run(ctx, t, chromedp.Click(chromedp.CSS("#site-1 label.worsened")))
-	holds(ctx, t, "a count filters its own site's edits", `all("details").filter(d => d.checkVisibility()).length == 1 + 3`)
-
-	if diff := cmp.Diff([]string{server.URL + "/"}, requests()); diff != "" {
-		t.Errorf("the page asks for more than itself (-want +got):\n%s", diff)
+func (b tab) emulate(media emulation.SetEmulatedMediaParams) {
+	b.t.Helper()
+	if _, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, media); err != nil {
+		b.t.Fatal(err)
 	}
 }
 

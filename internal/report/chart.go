@@ -1,141 +1,162 @@
 package report
 
 import (
-	"cmp"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
-	"time"
 
 	"afterword/internal/model"
 )
 
 const (
 	week = 7
-	// The lines are drawn on a grid of this size, which is stretched to fit the screen.
-	// The labels are placed in percent outside it, so that they keep their size on a phone.
-	gridWidth, gridHeight = 600, 200
+	gap  = -1 // in the place of a value that is not known
 )
 
-// A chart is the weekly rates of the edited and the untouched pages.
+// A chart is a metric's values over equal periods, as chart.js takes them.
 type chart struct {
-	Title             string
-	Summary           string // in place of the picture
-	Edited, Untouched string // SVG paths
-	Levels            []level
-	First, Last       string  // dates
-	Landing, Window   float64 // where it is, and how wide, in percent
+	Title     string    `json:"title"`
+	Count     bool      `json:"count,omitempty"` // otherwise the values are rates, in percent
+	Start     model.Day `json:"start"`
+	Step      int       `json:"step"`              // in days
+	Landing   model.Day `json:"landing,omitempty"` // no period holds that day
+	Values    []float64 `json:"values"`
+	Wholes    []int     `json:"wholes,omitempty"`    // what each rate is a share of
+	Untouched []float64 `json:"untouched,omitempty"` // a count's are scaled to the edited pages' level
+	Forecast  *forecast `json:"forecast,omitempty"`
 }
 
-// A level is a labelled line across the chart.
-type level struct{ Rate, Y float64 }
-
-// A frame maps days and rates to fractions of the chart.
-type frame struct {
-	first, end model.Day
-	low, high  float64
+// A forecast is the edited pages' average over the window, as it was and as it would have been
+// without the edit. The two differ by the effect, and the effect's range gives the forecast's.
+type forecast struct {
+	Through model.Day `json:"through"`
+	Actual  float64   `json:"actual"`
+	Value   float64   `json:"value"`
+	Low     float64   `json:"low"`
+	High    float64   `json:"high"`
 }
 
-func (f frame) x(day model.Day, part float64) float64 {
-	return (float64(day-f.first) + part) / float64(f.end-f.first)
-}
-
-func (f frame) y(rate float64) float64 { return (f.high - rate) / (f.high - f.low) }
-
-func edited(w model.Week) model.Tally    { return w.Edited }
-func untouched(w model.Week) model.Tally { return w.Untouched }
-
-// newChart stops at the landing unless the edit was measured: a line that dips
-// would be read as the verdict that was withheld. It returns nil if there is nothing to draw.
-func newChart(weeks []model.Week, landing model.Day, v model.Verdict, measured bool) *chart {
-	c := &chart{Title: cmp.Or(v.Metric.Name, "Bounce rate") + " by week"}
-	if !measured {
-		weeks = before(weeks, landing)
-		c.Title += ", up to the landing"
+// add appends one period.
+func (c *chart) add(t model.Tally) {
+	c.Values = append(c.Values, c.value(t))
+	if !c.Count {
+		c.Wholes = append(c.Wholes, t.Visits)
 	}
+}
+
+func (c *chart) value(t model.Tally) float64 {
+	switch {
+	case c.Count:
+		return float64(t.Visits)
+	case t.Visits == 0:
+		return gap
+	}
+	return tenths(t.Percent())
+}
+
+// day returns the first day of a period.
+func (c *chart) day(period int) model.Day {
+	day := c.Start + model.Day(period*c.Step)
+	if c.Start <= c.Landing && c.Landing <= day {
+		day++
+	}
+	return day
+}
+
+// editChart stops at the landing unless the edit was measured: a line that dips
+// would be read as the verdict that was withheld. It returns nil if there is nothing to draw.
+func (s *section) editChart(ev model.Evidence, v model.Verdict, measured bool) *chart {
+	drawn, title := comparableDays(ev, v), "chart.weekly"
+	if !measured {
+		drawn.Until, title = min(drawn.Until, ev.Landing-1), "chart.until_landing"
+	}
+	weeks := slices.DeleteFunc(slices.Clone(ev.Weeks), func(w model.Week) bool { return w.Start < drawn.Since || w.Start+week-1 > drawn.Until })
 	if !slices.ContainsFunc(weeks, func(w model.Week) bool { return w.Edited.Visits > 0 }) {
 		return nil
 	}
-	f := newFrame(weeks, landing)
-	c.Edited, c.Untouched = f.path(weeks, edited), f.path(weeks, untouched)
-	c.Landing = percent(f.x(landing, 0.5))
-	c.First = date(f.first)
-	c.Summary = summary(weeks, landing)
-	for _, rate := range []float64{f.low, (f.low + f.high) / 2, f.high} {
-		c.Levels = append(c.Levels, level{rate, percent(f.y(rate))})
+	c := &chart{Title: s.words.Say(title, "metric", s.words.metric(v.Metric)), Count: v.Metric.Count, Start: weeks[0].Start, Step: week, Landing: ev.Landing}
+	for _, w := range weeks {
+		for c.day(len(c.Values)) < w.Start { // a week that the source has nothing for
+			c.add(model.Tally{})
+			c.Values[len(c.Values)-1], c.Untouched = gap, append(c.Untouched, gap)
+		}
+		c.add(w.Edited)
+		c.Untouched = append(c.Untouched, c.value(w.Untouched))
 	}
-	c.Last = date(f.end - 1)
+	before := sum(weeks, 0, ev.Landing)
+	switch {
+	case before.Untouched.Visits == 0:
+		c.Untouched = nil
+	case c.Count:
+		scale(c.Untouched, float64(before.Edited.Visits)/float64(before.Untouched.Visits))
+	}
 	if measured {
-		c.Window = percent(min(f.x(landing+model.Day(v.WindowDays), 1), 1) - f.x(landing, 0.5))
+		c.Forecast = newForecast(weeks, ev.Landing, v)
 	}
 	return c
 }
 
-// before returns the weeks that ended before the landing day.
-func before(weeks []model.Week, landing model.Day) []model.Week {
-	return slices.DeleteFunc(slices.Clone(weeks), func(w model.Week) bool { return w.Start+week > landing })
-}
-
-// newFrame spans at least 20 points, so that noise is not blown up into a cliff.
-func newFrame(weeks []model.Week, landing model.Day) frame {
-	f := frame{first: min(weeks[0].Start, landing), end: max(weeks[len(weeks)-1].Start+week, landing+1), low: 100}
-	for _, w := range weeks {
-		for _, t := range []model.Tally{w.Edited, w.Untouched} {
-			if t.Visits > 0 {
-				f.low, f.high = min(f.low, t.Percent()), max(f.high, t.Percent())
-			}
+// comparableDays returns the days over which an edit's weeks can be compared. A count falls when a
+// week is cut short or a page drops out of the sum, which a rate does not.
+func comparableDays(ev model.Evidence, v model.Verdict) model.Days {
+	days := model.Days{Until: math.MaxInt32}
+	if !v.Metric.Count {
+		return days
+	}
+	counted := v.CountedPages()
+	for _, p := range ev.Pages {
+		if _, ok := slices.BinarySearch(counted, p.Page); ok {
+			days.Since, days.Until = max(days.Since, p.From), min(days.Until, p.Through)
 		}
 	}
-	f.low = min(10*math.Floor(f.low/10), 80)
-	f.high = max(10*math.Ceil(f.high/10), f.low+20)
+	return days
+}
+
+func scale(values []float64, by float64) {
+	for i, v := range values {
+		if v != gap {
+			values[i] = math.Round(v * by)
+		}
+	}
+}
+
+// A total is the sum of some weeks.
+type total struct {
+	Edited, Untouched model.Tally
+	Weeks             int
+}
+
+// sum adds the weeks that start in from..through.
+func sum(weeks []model.Week, from, through model.Day) (t total) {
+	for _, w := range weeks {
+		if from <= w.Start && w.Start <= through {
+			t = total{t.Edited.Add(w.Edited), t.Untouched.Add(w.Untouched), t.Weeks + 1}
+		}
+	}
+	return t
+}
+
+// newForecast takes the effect back out of what happened. It returns nil if no week of the window is drawn.
+func newForecast(weeks []model.Week, landing model.Day, v model.Verdict) *forecast {
+	f := &forecast{Through: landing + model.Day(v.WindowDays)}
+	window := sum(weeks, landing+1, f.Through)
+	if window.Edited.Visits == 0 {
+		return nil
+	}
+	f.Actual = tenths(window.Edited.Percent())
+	without := func(effect float64) float64 { return tenths(min(max(f.Actual-effect, 0), 100)) }
+	if v.Metric.Count {
+		f.Actual = tenths(float64(window.Edited.Visits) / float64(window.Weeks))
+		without = func(effect float64) float64 { return tenths(f.Actual / max(1+effect/100, 0.01)) }
+	}
+	f.Value, f.Low, f.High = without(v.Effect), without(v.High), without(v.Low)
 	return f
 }
 
-// path draws each week at its middle. A week without visits has no rate, and is a gap.
-func (f frame) path(weeks []model.Week, pick func(model.Week) model.Tally) string {
-	var d strings.Builder
-	joined := false
-	for i, w := range weeks {
-		t := pick(w)
-		if t.Visits == 0 {
-			joined = false
-			continue
-		}
-		step := "M%.0f %.0fh0" // a dot, in case no line follows
-		if joined && w.Start-weeks[i-1].Start < 2*week {
-			step = "L%.0f %.0f"
-		}
-		fmt.Fprintf(&d, step, gridWidth*f.x(w.Start, week/2.0), gridHeight*f.y(t.Percent()))
-		joined = true
+func (s *section) describeForecast(f *forecast, v model.Verdict) string {
+	if f == nil {
+		return ""
 	}
-	return d.String()
+	w, m := s.words, v.Metric
+	return w.Say("chart.forecast_"+m.Unit(), "days", w.Count("chart.days", v.WindowDays),
+		"actual", w.level(m, f.Actual), "forecast", w.level(m, f.Value), "low", w.level(m, f.Low), "high", w.level(m, f.High))
 }
-
-// summary says what the lines show, for those who cannot see them.
-func summary(weeks []model.Week, landing model.Day) string {
-	earlier := before(weeks, landing)
-	text := "Before the landing: " + overall(earlier)
-	if later := weeks[len(earlier):]; len(later) > 0 {
-		text += " After it: " + overall(later)
-	}
-	return text
-}
-
-func overall(weeks []model.Week) string {
-	rate := func(pick func(model.Week) model.Tally) string {
-		var total model.Tally
-		for _, w := range weeks {
-			total = total.Add(pick(w))
-		}
-		if total.Visits == 0 {
-			return "no visits"
-		}
-		return fmt.Sprintf("%.0f%%", total.Percent())
-	}
-	return fmt.Sprintf("%s on edited pages, %s on untouched.", rate(edited), rate(untouched))
-}
-
-func percent(fraction float64) float64 { return math.Round(1000*fraction) / 10 }
-
-func date(d model.Day) string { return d.Start(time.UTC).Format("2 Jan 2006") }

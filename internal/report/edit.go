@@ -3,125 +3,141 @@ package report
 import (
 	"cmp"
 	"slices"
-	"time"
+	"strconv"
+	"strings"
 
-	"afterword/internal/english"
 	"afterword/internal/message"
 	"afterword/internal/model"
 )
 
-// listed is how many pages or commits one list names. The show command has them all.
-const listed = 8
+const (
+	// listed is how many pages or commits a list shows until it is opened.
+	listed = 8
+	// noSkill stands for edits without a skill in the filter. No skill can have this name.
+	noSkill = "(none)"
+)
 
-// An editRow is an edit as the template shows it.
+// An editRow is an edit as the templates show it.
 type editRow struct {
 	model.Edit
-	Name  string
-	Day   model.Day
-	Badge badge
-	Open  bool
+	Title, SkillName, MetricName string
+	SkillKey                     string
+	Day                          model.Day
+	Badge                        badge
+	Doubts                       []string // reasons not to act on its verdict
+	Finding                      string   // its effect, or the reason why it has none
+	Why                          string   // it has no verdict, or no clear one
+	side                         side
 
 	// These are set only for a successful measurement.
-	Finding, Message string
-	Range            *span
+	Forecast string
+	Story    message.Message
+	Range    *span
 
-	Chart    *chart
-	Counts   *counts
-	Skipped  few[model.LeftOut]
-	Touched  few[string] // the other pages, where there are no Counts to name them
-	Hashes   few[string]
-	Language string
+	Chart   bool
+	Counts  counts
+	Skipped few[skipped]
+	Changes few[commit]
+	Request link // its pull request
+	Guards  []guard
+	Show    string // the command that explains it
 }
 
-// A few is the start of a list, and how many more there are.
-type few[T any] struct {
-	Items []T
-	More  int
-}
+// A few is a list whose end is folded away.
+type few[T any] struct{ First, Rest []T }
 
 func firstFew[T any](all []T) few[T] {
 	n := min(len(all), listed)
-	return few[T]{all[:n], len(all) - n}
+	return few[T]{all[:n], all[n:]}
 }
 
-// counts is the table of raw visits and bounces.
-type counts struct {
-	Noun      string // for what the rate counts
-	Pages     few[countRow]
-	Untouched *countRow
-	After     bool // whether it has a column for after the landing
+// skipped is a page that the measurement left out.
+type skipped struct {
+	Page pageLink
+	Why  string
 }
 
-type countRow struct {
-	Name  string
-	Cells []cell
+// A guard is the edit's verdict by a metric other than its goal.
+type guard struct {
+	Name, Finding string
+	Harmed        bool
+	Chance        bool // it looks like a change, and one of so many metrics easily would
 }
 
-type cell struct {
-	model.Tally
-	Rate bool // whether its rate may be shown
-}
-
-func newEditRow(entry Entry, language string, now time.Time) editRow {
-	e := entry.Edit
-	row := editRow{
-		Edit:     e,
-		Name:     cmp.Or(entry.SkillName, e.Skill),
-		Day:      cmp.Or(entry.Evidence.Landing, model.DayOf(e.Landed, e.Landed.Location())),
-		Finding:  message.Finding(model.News{Edit: &e}),
-		Message:  message.Text(model.News{At: now, Language: language, Edit: &e}),
-		Skipped:  firstFew(e.LeftOut),
-		Hashes:   firstFew(e.Commits),
-		Language: language,
+func (s *section) newEditRow(entry Entry) *editRow {
+	e, w := entry.Edit, s.words
+	measured := e.Outcome.Measured() && e.Measurement != nil
+	if !measured {
+		e.Measurement = nil
 	}
-	measured := row.Finding != ""
+	result := message.OfVerdict(e.Verdict)
+	row := &editRow{
+		Edit: e, SkillName: cmp.Or(entry.SkillName, e.Skill, w.label("edit.no_skill")), SkillKey: cmp.Or(e.Skill, noSkill),
+		MetricName: w.metric(e.Metric),
+		Day:        cmp.Or(entry.Evidence.Landing, model.DayOf(e.Landed, e.Landed.Location())),
+		Badge:      w.badge(result, e.Outcome, e.Inconclusive(), e.Possible()),
+		Finding:    w.finding(result), Why: w.tell(result.Explanation()),
+		Show: strings.Join(append([]string{"afterword show", e.ID}, s.report.ShowFlags...), " "),
+	}
+	if row.side = s.sideOf(e.Verdict, row.Day); row.side != within {
+		row.Badge, entry.Evidence = w.badgeOf(outside), model.Evidence{}
+	}
 	if measured {
+		row.Story = message.Compose(model.News{At: s.report.Now, Language: s.Language, Edit: &e, CommitURL: s.CommitURL})
 		row.Range = newSpan(e.Effect, e.Low, e.High, e.Metric)
 	}
-	row.Badge = newBadge(e.Outcome, e.Inconclusive(), e.Possible())
-	row.Chart = newChart(entry.Evidence.Weeks, row.Day, e.Verdict, measured)
-	if row.Counts = newCounts(entry.Evidence, e.Verdict, measured); row.Counts == nil {
-		out := leftOut(e.Verdict)
-		row.Touched = firstFew(slices.DeleteFunc(slices.Clone(e.Pages), func(page string) bool { return out[page] }))
+	if c := s.editChart(entry.Evidence, e.Verdict, measured); c != nil {
+		s.Data.Charts[e.ID], row.Chart, row.Forecast = c, true, s.describeForecast(c.Forecast, e.Verdict)
 	}
+	row.Doubts, row.Guards = s.doubts(e, measured), s.guards(e.Others)
+	row.Counts, row.Skipped = s.newCounts(entry.Evidence, e.Verdict, measured), s.skipped(e.LeftOut)
+	s.addCommits(row)
 	return row
 }
 
-func leftOut(v model.Verdict) map[string]bool {
-	pages := map[string]bool{}
-	for _, p := range v.LeftOut {
-		pages[p.Page] = true
+// addCommits titles a row by its first commit that touched a measured page.
+func (s *section) addCommits(row *editRow) {
+	commits := make([]commit, len(row.Commits))
+	for i, hash := range row.Commits {
+		commits[i] = s.commit(hash, row.SubjectOf(hash))
+		if row.MeasuredCommits == nil || slices.Contains(row.MeasuredCommits, hash) {
+			row.Title = cmp.Or(row.Title, commits[i].Subject)
+		}
 	}
-	return pages
+	row.Title, row.Changes = cmp.Or(row.Title, row.Subject, s.words.label("edit.untitled")), firstFew(commits)
+	if n := row.PullRequest; n != 0 {
+		row.Request = link{"#" + strconv.Itoa(n), pullRequestURL(s.CommitURL, n)}
+	}
 }
 
-// newCounts lists the pages that the chart is about, busiest first. It returns nil if there are none.
-func newCounts(ev model.Evidence, v model.Verdict, measured bool) *counts {
-	c := &counts{Noun: "bounced", After: v.Outcome != model.Waiting}
-	if v.Metric.Name != "" {
-		c.Noun = "counted"
-	}
-	row := func(name string, both model.Comparison) countRow {
-		cells := []cell{{both.Before, measured}}
-		if c.After {
-			cells = append(cells, cell{both.After, measured})
-		}
-		return countRow{name, cells}
-	}
-	var rows []countRow
-	out := leftOut(v)
-	for _, p := range ev.Pages {
-		if !out[p.Page] {
-			rows = append(rows, row(p.Page, p.Comparison))
+func (s *section) doubts(e model.Edit, measured bool) (doubts []string) {
+	add := func(id string, applies bool) {
+		if applies {
+			doubts = append(doubts, s.words.label("doubt."+id))
 		}
 	}
-	if len(rows) == 0 {
-		return nil
+	add("lost_visits", measured && e.LostVisits())
+	add("harmed", e.Harmed())
+	add("reverted", e.Reverted)
+	add("audit", e.Audit)
+	return doubts
+}
+
+func (s *section) guards(others []model.Verdict) (guards []guard) {
+	for _, v := range others {
+		guards = append(guards, guard{
+			Name: s.words.metric(v.Metric), Finding: s.words.finding(message.OfVerdict(v)),
+			Harmed: v.StandsOut && v.Outcome == model.Worsened,
+			Chance: !v.StandsOut && (v.Outcome == model.Improved || v.Outcome == model.Worsened),
+		})
 	}
-	slices.SortStableFunc(rows, func(a, b countRow) int { return b.Cells[0].Visits - a.Cells[0].Visits })
-	c.Pages = firstFew(rows)
-	if ev.Controls > 0 {
-		c.Untouched = new(row(english.Count(ev.Controls, "untouched page"), ev.Untouched))
+	return guards
+}
+
+func (s *section) skipped(pages []model.LeftOut) few[skipped] {
+	all := make([]skipped, len(pages))
+	for i, p := range pages {
+		all[i] = skipped{s.pageLink(p.Page), cmp.Or(p.Explanation, s.words.tell(message.Reason(p.Reason)))}
 	}
-	return c
+	return firstFew(all)
 }

@@ -1,28 +1,48 @@
-// Package report writes the scorecard and the edits as one HTML page.
+// Package report writes what the edits did as one HTML page, which asks the network for nothing.
 //
-// The page has no scripts and asks the network for nothing. Its charts are inline SVG.
-// Only a successful measurement shows an effect, or any rate from after its landing.
+// All of its words are written here, in each site's language. Its scripts only filter the
+// edits and draw the charts, so it can be read without them.
+// An edit shows an effect, or any rate from after its landing, only if its measurement succeeded.
 package report
 
 import (
 	"bufio"
-	_ "embed" // for the page and its styles
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"errors"
 	"fmt"
 	"html/template"
 	"io"
 	"regexp"
+	"slices"
+	"strings"
+	"sync"
 	"time"
 
-	"afterword/internal/english"
 	"afterword/internal/model"
+	"afterword/internal/pages"
 )
+
+// A Report is all that the page shows.
+type Report struct {
+	Sites     []Site
+	Now       time.Time
+	ShowFlags []string // that `afterword show` needs to find these edits, quoted for a shell
+}
 
 // A Site is one section of the report.
 type Site struct {
-	Name     string
-	Language string // of its messages and its skills' descriptions; the rest of the page is in English
-	Scores   []model.Score
-	Edits    []Entry // in any order
+	Name      string
+	Language  string
+	Today     model.Day
+	CommitURL string // a commit's hash completes it; empty if the host is unknown
+	Links     model.Links
+	Layout    pages.Layout
+	Scores    []model.Score
+	Edits     []Entry                 // in any order
+	Series    map[model.Metric]Series // for each of the edits' goals
+	Subjects  map[string]string       // of commits, by hash
 }
 
 // An Entry is an edit with the counts behind its verdict.
@@ -32,39 +52,72 @@ type Entry struct {
 	SkillName string // for display; empty means Edit.Skill
 }
 
-var (
-	//go:embed report.html
-	markup string
-	//go:embed report.css
-	styles string
+// A Series is a site's counts by one metric. Every series of a site has the same pages, in the same order.
+type Series struct {
+	Days  model.Days // the first and the last that have counts; zero if none has
+	Pages []model.PageHistory
+}
 
-	// indent is for whoever reads the template, and would be repeated for every edit.
-	indent = regexp.MustCompile(`\n\s+`)
+//go:embed assets
+var assets embed.FS
 
-	page = template.Must(template.New("report").Funcs(template.FuncMap{
-		"line":   model.OneLine,
-		"hash":   model.ShortHash,
-		"number": english.Number,
-		"count":  english.Count,
-		"words":  words,
-		"date":   date,
-	}).Parse(indent.ReplaceAllString(markup, "\n")))
-)
-
-// Write writes the report as it stands at now.
-func Write(w io.Writer, sites []Site, now time.Time) error {
-	sections := make([]section, len(sites))
-	for i, s := range sites {
-		sections[i] = newSection(s, i, now)
+// asset joins some of the embedded files.
+func asset(names ...string) string {
+	var all strings.Builder
+	for _, name := range names {
+		text, err := assets.ReadFile("assets/" + name)
+		if err != nil {
+			panic(err)
+		}
+		all.Write(text)
 	}
-	buffered := bufio.NewWriter(w)
-	err := page.Execute(buffered, struct {
-		Styles template.CSS
-		Now    time.Time
-		Sites  []section
-	}{template.CSS(styles), now, sections})
+	return all.String()
+}
+
+// markup is the templates without their indents, which would be repeated for every edit.
+var markup = sync.OnceValue(func() string {
+	return regexp.MustCompile(`\n\s+`).ReplaceAllString(asset("report.html", "site.html", "edit.html"), "\n")
+})
+
+// A frame is what goes around the sections.
+type frame struct {
+	Language string
+	Today    model.Day
+	Sections []*section
+	Styles   template.CSS
+	Script   template.JS
+	Policy   string // lets the page run that script and no other, and fetch nothing
+}
+
+func newFrame(sections []*section, now time.Time) frame {
+	script := asset("chart.js", "history.js", "filter.js")
+	digest := sha256.Sum256([]byte(script))
+	f := frame{
+		Language: "en", Today: model.DayOf(now, now.Location()), Sections: sections,
+		Styles: template.CSS(asset("report.css", "edit.css")), Script: template.JS(script),
+		Policy: "default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-" + base64.StdEncoding.EncodeToString(digest[:]) + "'",
+	}
+	if len(sections) > 0 && !slices.ContainsFunc(sections, func(s *section) bool { return s.Language != sections[0].Language }) {
+		f.Language = sections[0].Language
+	}
+	return f
+}
+
+// Write writes the report. What is common to its sites is in their language if they share one, and otherwise in English.
+func Write(w io.Writer, r Report) error {
+	languages := languages{}
+	sections := make([]*section, len(r.Sites))
+	for i, s := range r.Sites {
+		sections[i] = newSection(r, i, languages.get(s.Language))
+	}
+	f, out := newFrame(sections, r.Now), bufio.NewWriter(w)
+	common := languages.get(f.Language).templates
+	err := common.ExecuteTemplate(out, "top", f)
+	for i := 0; i < len(sections) && err == nil; i++ {
+		err = sections[i].words.templates.ExecuteTemplate(out, "site", sections[i])
+	}
 	if err == nil {
-		err = buffered.Flush()
+		err = errors.Join(common.ExecuteTemplate(out, "bottom", f), out.Flush())
 	}
 	if err != nil {
 		return fmt.Errorf("writing the report: %w", err)

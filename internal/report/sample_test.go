@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -11,7 +12,10 @@ import (
 	"afterword/internal/model"
 )
 
-var now = time.Date(2026, time.June, 1, 6, 17, 0, 0, time.UTC)
+var (
+	now   = time.Date(2026, time.June, 1, 6, 17, 0, 0, time.UTC)
+	today = model.DayOf(now, time.UTC)
+)
 
 // entry makes up an edit of six pages whose bounce rate moved by effect. Whatever the outcome,
 // it has counts from after the landing, so that the report has to hold them back itself.
@@ -57,7 +61,7 @@ func entry(n int, outcome model.Outcome, effect, margin float64) Entry {
 
 // sample is a site with every kind of verdict, in turn.
 func sample(edits int) Site {
-	s := Site{Name: "docs", Language: "en", Scores: []model.Score{
+	s := Site{Name: "docs", Language: "en", Today: today, CommitURL: "https://github.com/acme/docs/commit/", Links: model.Links{Site: "https://docs.example"}, Scores: []model.Score{
 		{
 			Skill: "docs-title-rewriter", Description: "Rewrites page titles to match what readers search for.",
 			Outcome: model.Improved, Pooled: 14, Visits: 21480, PooledEffect: &model.PooledEffect{Effect: -5.2, Low: -7.4, High: -3, Level: 95},
@@ -85,7 +89,30 @@ func sample(edits int) Site {
 		k := kinds[n%len(kinds)]
 		s.Edits = append(s.Edits, entry(n, k.outcome, k.effect, k.margin))
 	}
+	s.Series = map[model.Metric]Series{model.BounceRate: {Days: model.Days{Since: today - 3000, Until: today - 1}}}
 	return s
+}
+
+// withHistory gives a site's /guide/install a former URL, 30 weeks of traffic, and one change besides its edits.
+func withHistory(s Site) Site {
+	h := model.PageHistory{URLs: []string{"/install", "/guide/install"}, Published: true, Start: today - 30*week}
+	for w := range 30 {
+		h.Weeks = append(h.Weeks, model.Tally{Visits: 200, Bounces: 80 + 2*w})
+	}
+	h.Changes, s.Subjects = []model.PageChange{{Day: today - 100, Commit: "c0ffee0123"}}, map[string]string{"c0ffee0123": script}
+	for _, e := range slices.Backward(s.Edits) {
+		if slices.Contains(e.Edit.Pages, "/guide/install") {
+			h.Changes = append(h.Changes, model.PageChange{Day: e.Evidence.Landing, Commit: e.Edit.Commits[0], Edit: e.Edit.ID})
+		}
+	}
+	series := s.Series[model.BounceRate]
+	series.Pages = []model.PageHistory{h}
+	s.Series[model.BounceRate] = series
+	return s
+}
+
+func sectionOf(s Site) *section {
+	return newSection(Report{Sites: []Site{s}, Now: now}, 0, languages{}.get(s.Language))
 }
 
 const script = "/<script>alert(1)</script>"
@@ -108,7 +135,7 @@ func awkward() Site {
 func write(t testing.TB, sites ...Site) string {
 	t.Helper()
 	var page bytes.Buffer
-	if err := Write(&page, sites, now); err != nil {
+	if err := Write(&page, Report{Sites: sites, Now: now}); err != nil {
 		t.Fatal(err)
 	}
 	return page.String()

@@ -3,38 +3,47 @@ package report
 import (
 	"math"
 
+	"afterword/internal/message"
 	"afterword/internal/model"
 )
 
-// A span is an effect and its range, in points, positive where things got better.
+// A span is an effect and its range, in its metric's unit, positive where things got better.
 type span struct {
+	metric            model.Metric
 	effect, low, high float64
 	// Where they are drawn, in percent of the axis.
 	At, From, To float64
 }
 
-func newSpan(effect, low, high float64, rate model.Metric) *span {
-	effect, low, high = rate.Gain(effect, low, high)
-	return &span{effect: effect, low: low, high: high}
+func newSpan(effect, low, high float64, m model.Metric) *span {
+	effect, low, high = m.Gain(effect, low, high)
+	return &span{metric: m, effect: effect, low: low, high: high}
 }
 
-// An axis is how many points it runs to on each side of zero, or 0 where nothing is drawn.
-type axis int
+// An axis is the labels of its two ends, which are empty where nothing is drawn.
+type axis struct{ Worse, Better string }
 
-// fit places spans, of which any may be nil, on the shortest round axis that holds them all.
-func fit(spans []*span) axis {
-	var reach float64
-	for _, s := range spans {
-		if s != nil {
-			reach = max(reach, -s.low, s.high, 1)
+// fit places spans, of which any may be nil, on the shortest round axis that holds all those of
+// their metric. Metrics do not share a scale, so the axis gives a size only if there is just one.
+func (s *section) fit(spans []*span) (a axis) {
+	reach := map[model.Metric]float64{}
+	for _, r := range spans {
+		if r != nil {
+			reach[r.metric] = max(reach[r.metric], 5*math.Ceil(max(-r.low, r.high, 1)/5))
 		}
 	}
-	reach = 5 * math.Ceil(reach/5)
-	place := func(points float64) float64 { return math.Round(500+500*points/reach) / 10 }
-	for _, s := range spans {
-		if s != nil {
-			s.At, s.From, s.To = place(s.effect), place(s.low), place(s.high)
+	for _, r := range spans {
+		if r != nil {
+			place := func(gain float64) float64 { return tenths(50 + 50*gain/reach[r.metric]) }
+			r.At, r.From, r.To = place(r.effect), place(r.low), place(r.high)
 		}
 	}
-	return axis(reach)
+	w := s.words
+	for m, size := range reach {
+		if len(reach) > 1 {
+			return axis{w.label("axis.worse"), w.label("axis.better")}
+		}
+		a = axis{w.tell(message.Gain(m, -size)), w.tell(message.Gain(m, size))}
+	}
+	return a
 }
