@@ -36,7 +36,7 @@ var burdens = []struct {
 	{"too large to follow", func(r *gittest.Repo) {
 		r.CommitSharedTrees(gittest.SharedTrees{Dir: "docs", Width: 100, Depth: 3, Extension: ".md"})
 	}},
-	{"", func(r *gittest.Repo) {
+	{"too large to follow", func(r *gittest.Repo) {
 		for i := range 30 {
 			r.CommitSharedTrees(gittest.SharedTrees{Dir: "src", Width: 100, Depth: 3, Extension: ".go", Content: fmt.Sprint(i)})
 		}
