@@ -86,7 +86,7 @@ func TestEditsOutsideTheTrafficAreFoldedWithTheCure(t *testing.T) {
 		got = append(got, f.Heading+" "+f.Cure)
 	}
 	want := []string{
-		"2 edits need newer traffic. Bounce rate is known only up to 2026-04-02. Load newer traffic, and run “afterword run”.",
+		"2 edits are too recent for the traffic. Bounce rate is known only up to 2026-04-02. Load newer traffic, and run “afterword run”.",
 		"1 edit is older than the traffic. Bounce rate is known only from 2025-08-05. If your analytics goes back further, load that, and run “afterword backfill”.",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {

@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	week = 7
-	gap  = -1 // in the place of a value that is not known
+	week   = 7
+	gap    = -1 // in the place of a value that is not known
+	fewest = 20 // visits that are worth drawing
 )
 
 // A chart is a metric's values over equal periods, as chart.js takes them.
@@ -70,7 +71,7 @@ func (s *section) editChart(ev model.Evidence, v model.Verdict, measured bool) *
 		drawn.Until, title = min(drawn.Until, ev.Landing-1), "chart.until_landing"
 	}
 	weeks := slices.DeleteFunc(slices.Clone(ev.Weeks), func(w model.Week) bool { return w.Start < drawn.Since || w.Start+week-1 > drawn.Until })
-	if !slices.ContainsFunc(weeks, func(w model.Week) bool { return w.Edited.Visits > 0 }) {
+	if sum(weeks, 0, math.MaxInt32).Edited.Visits < fewest {
 		return nil
 	}
 	c := &chart{Title: s.words.Say(title, "metric", s.words.metric(v.Metric)), Count: v.Metric.Count, Start: weeks[0].Start, Step: week, Landing: ev.Landing}

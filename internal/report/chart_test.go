@@ -55,7 +55,7 @@ func TestACountsTableIsByTheWeek(t *testing.T) {
 }
 
 func TestWeekThatHoldsTheLandingIsNotDrawnEarly(t *testing.T) {
-	ev := model.Evidence{Landing: 6, Weeks: []model.Week{rated(0, 10, 5)}}
+	ev := model.Evidence{Landing: 6, Weeks: []model.Week{rated(0, 100, 50)}}
 	if c := sectionOf(Site{}).editChart(ev, model.Verdict{}, false); c != nil {
 		t.Errorf("got %+v, want no chart", c)
 	}

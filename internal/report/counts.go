@@ -30,7 +30,7 @@ func (s *section) newCounts(ev model.Evidence, v model.Verdict, measured bool) (
 		if v.Metric.Count {
 			c.Columns, ev = []string{w.label("table.weekly_before"), w.label("table.weekly_after")}, perWeek(ev)
 		}
-		if v.Outcome == model.Waiting {
+		if v.Outcome == model.Waiting || !slices.ContainsFunc(ev.Pages, func(p model.PageEvidence) bool { return p.After.Visits > 0 }) {
 			c.Columns = c.Columns[:1]
 		}
 	}
@@ -78,7 +78,7 @@ func (w *words) cell(t model.Tally, m model.Metric, withRate bool) cell {
 	}
 	c := cell{Count: w.whole(t.Bounces) + " " + w.label("table.of") + " " + w.whole(t.Visits)}
 	if withRate && t.Visits > 0 {
-		c.Rate = w.level(m, math.Round(t.Percent()))
+		c.Rate = w.whole(int(math.Round(t.Percent()))) + "%"
 	}
 	return c
 }

@@ -14,7 +14,7 @@ const (
 	earlier
 )
 
-// sideOf puts an edit outside the traffic's dates only if it has no measurement, and more traffic could bring one.
+// sideOf puts an edit outside the traffic's dates if it has no measurement, and it or its window lies beyond them.
 func (s *section) sideOf(v model.Verdict, landing model.Day) side {
 	switch days := s.Series[v.Metric].Days; {
 	case v.Outcome.Measured():

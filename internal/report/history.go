@@ -126,7 +126,7 @@ func (s *section) pageChart(h model.PageHistory, m model.Metric, hidden model.Da
 		weeks = weeks[:min(len(weeks), max(int(hidden-h.Start)/week, 0))]
 	}
 	whole := add(weeks).Visits
-	if whole == 0 {
+	if whole < fewest {
 		return nil
 	}
 	title, n := "chart.weekly", 1

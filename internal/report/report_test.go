@@ -92,8 +92,8 @@ func TestGuards(t *testing.T) {
 		{Metric: model.Visits, Outcome: model.Improved, Measurement: &model.Measurement{Effect: 6, Low: 1, High: 11}},
 		{Metric: model.Metric{Name: "thumbs-up rate"}, Outcome: model.CannotTell, Reason: model.TooNoisy},
 	}
-	wantAll(t, write(t, only(e)), `<dd class="flag">Search clicks: 20% worse (95% range 10 to 30)<dd>`,
-		"Visits: 6% better (95% range 1 to 11). With several metrics checked, this may be chance.",
+	wantAll(t, write(t, only(e)), `<dd class="flag">Search clicks: 20% worse (95% range 10% to 30%)<dd>`,
+		"Visits: 6% better (95% range 1% to 11%). With several metrics checked, this may be chance.",
 		"Thumbs-up rate: too much noise", "another metric got worse")
 }
 

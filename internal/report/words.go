@@ -23,6 +23,7 @@ type words struct {
 	language  string
 	templates *template.Template
 	labels    map[string]string // the phrases without placeholders that have been looked up
+	wholes    map[int]string
 }
 
 // languages holds the words of each language that has been asked for.
@@ -30,7 +31,7 @@ type languages map[string]*words
 
 func (l languages) get(language string) *words {
 	if language = cmp.Or(language, "en"); l[language] == nil {
-		w := &words{Phrases: phrasebook.In(language), language: language, labels: map[string]string{}}
+		w := &words{Phrases: phrasebook.In(language), language: language, labels: map[string]string{}, wholes: map[int]string{}}
 		w.templates = template.Must(template.New("").Funcs(template.FuncMap{
 			"t":      w.label,
 			"say":    w.Say,
@@ -54,7 +55,13 @@ func (w *words) label(id string) string {
 	return w.labels[id]
 }
 
-func (w *words) whole(n int) string { return w.Number(float64(n)) }
+// whole remembers numbers too, since the tables hold thousands and few differ.
+func (w *words) whole(n int) string {
+	if w.wholes[n] == "" {
+		w.wholes[n] = w.Number(float64(n))
+	}
+	return w.wholes[n]
+}
 
 // level writes a value of a metric: a rate in percent, or a count.
 func (w *words) level(m model.Metric, value float64) string {
