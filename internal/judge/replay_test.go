@@ -92,8 +92,8 @@ func (c calendar) simulate(rng *rand.Rand, daily float64) *sim.Site {
 }
 
 // take returns the calendar's pages of a real site.
-func (c calendar) take(rng *rand.Rand, real *sim.Site) *sim.Site {
-	s := real.Copy(c.entries[0].day, real.End(), rng.Uint64())
+func (c calendar) take(rng *rand.Rand, whole *sim.Site) *sim.Site {
+	s := whole.Copy(c.entries[0].day, whole.End(), rng.Uint64())
 	cells := make([][]sim.Cell, len(c.pages))
 	for page, url := range c.pages {
 		if i := slices.Index(s.Pages, url); i >= 0 {
@@ -204,8 +204,8 @@ func (r replay) scored() []plantedEdit {
 
 // A tableRow is how a calendar's edits fared. A changed page's readers are its visits in the 28 days before.
 type tableRow struct {
-	answered, readers, found, false, announced, wrong rate
-	lost                                              map[model.Reason]int // readers, by why they got no answer
+	answered, readers, found, falsely, announced, wrong rate
+	lost                                                map[model.Reason]int // readers, by why they got no answer
 }
 
 func (row *tableRow) add(r replay, e plantedEdit, v model.Verdict) {
@@ -227,7 +227,7 @@ func (row *tableRow) add(r replay, e plantedEdit, v model.Verdict) {
 		row.found.add(right)
 		row.announced.add(right && announced)
 	} else if v.Outcome.Measured() {
-		row.false.add(claims(v.Outcome))
+		row.falsely.add(claims(v.Outcome))
 	}
 	if announced {
 		row.wrong.add(!right)
@@ -240,7 +240,7 @@ func (row *tableRow) String() string {
 		lost[reason] = fmt.Sprintf("%.1f", 100*float64(n)/float64(row.readers.tries))
 	}
 	return fmt.Sprintf("answers %v, with %.1f%% of the readers; finds %v; false %v; announces %v, wrongly %v; lost %v",
-		row.answered, 100*row.readers.share(), row.found, row.false, row.announced, row.wrong, lost)
+		row.answered, 100*row.readers.share(), row.found, row.falsely, row.announced, row.wrong, lost)
 }
 
 // replays runs a calendar over several draws of traffic and truth.
@@ -256,7 +256,7 @@ func replays(t *testing.T, c calendar, traffic func(*rand.Rand) *sim.Site, draw 
 		}
 	}
 	t.Log(row)
-	row.false.atMost(t, "false verdicts", 0.05)
+	row.falsely.atMost(t, "false verdicts", 0.05)
 	return row
 }
 
@@ -264,14 +264,37 @@ func (c calendar) at(daily float64) func(*rand.Rand) *sim.Site {
 	return func(rng *rand.Rand) *sim.Site { return c.simulate(rng, daily) }
 }
 
+// reaches checks how much gets an answer. A few wide edits have many of the readers, so that share varies by several points between runs.
+func (row *tableRow) reaches(t *testing.T, readers, found float64) {
+	t.Helper()
+	if got := row.readers.share(); got < readers-0.1 {
+		t.Errorf("answers for %.0f%% of the readers, want about %.0f%%", 100*got, 100*readers)
+	}
+	row.found.atLeast(t, "effects found", found)
+	row.wrong.atMost(t, "wrong announcements", 0.1)
+}
+
+func (row *tableRow) keepsQuiet(t *testing.T, runs int) {
+	t.Helper()
+	if row.wrong.tries > (runs+1)/2 {
+		t.Errorf("%d announcements in %d runs in which no edit did anything", row.wrong.tries, runs)
+	}
+}
+
+func TestABusyCalendar(t *testing.T) {
+	c := busyCalendar()
+	replays(t, c, c.at(10000), mixed, 1).reaches(t, 0.9, 0.5)
+	replays(t, c, c.at(10000), idle, 1).keepsQuiet(t, 1)
+}
+
 func TestRealCalendars(t *testing.T) {
 	tutorial := needReal(t)[1].site
-	mintlify, spack, runs := readCalendar(t, "mintlify_calendar.csv"), readCalendar(t, "spack_tutorial_calendar.csv"), edits(250)/250
-	t.Run("Mintlify 10000", func(t *testing.T) { replays(t, mintlify, mintlify.at(10000), mixed, runs) })
-	t.Run("Mintlify 1500", func(t *testing.T) { replays(t, mintlify, mintlify.at(1500), mixed, runs) })
-	t.Run("Mintlify idle", func(t *testing.T) { replays(t, mintlify, mintlify.at(10000), idle, runs) })
+	mintlify, spack, runs := readCalendar(t, "mintlify_calendar.csv"), readCalendar(t, "spack_tutorial_calendar.csv"), max(edits(0)/250, 1)
+	t.Run("Mintlify 10000", func(t *testing.T) { replays(t, mintlify, mintlify.at(10000), mixed, runs).reaches(t, 0.9, 0.5) })
+	t.Run("Mintlify 1500", func(t *testing.T) { replays(t, mintlify, mintlify.at(1500), mixed, runs).reaches(t, 0.8, 0.25) })
+	t.Run("Mintlify idle", func(t *testing.T) { replays(t, mintlify, mintlify.at(10000), idle, runs).keepsQuiet(t, runs) })
 	t.Run("Spack tutorial", func(t *testing.T) {
-		replays(t, spack, func(rng *rand.Rand) *sim.Site { return spack.take(rng, tutorial) }, mixed, 5*runs)
+		replays(t, spack, func(rng *rand.Rand) *sim.Site { return spack.take(rng, tutorial) }, mixed, 5*runs).reaches(t, 0.9, 0.3)
 	})
 }
 

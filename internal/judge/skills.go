@@ -193,7 +193,7 @@ func scoreStep(e *event, scored bool) stats.Step {
 
 // over returns a page's counts in from..through, up to its removal if that is how the days end.
 func (p *page) over(from, through model.Day) stats.Page {
-	var born, gone model.Day = forever, forever
+	born, gone := forever, forever
 	for _, e := range p.byDay() {
 		switch {
 		case e.day > through:
