@@ -84,7 +84,7 @@ const (
 	spike        = 2.5  // likewise, for a day's visits beyond a surge to be another audience's
 	siteSpike    = 4    // the most, as a multiple of its usual day, that one page adds to the site's volume
 	leastChurn   = 0.05 // the turnover of the site's audience under which visits have only wandered
-	churnRate    = 0.5  // how differently, as a fraction, those who came or went may bounce
+	churnRate    = 0.75 // how differently, as a fraction, those who came or went may bounce
 )
 
 // Collapses of tracking. A share of visits can well fall to the lesser of `kept` times
