@@ -24,7 +24,7 @@ type Analysis struct {
 
 // Analyze fits the model to a study.
 func Analyze(ctx context.Context, s Study) (*Analysis, error) {
-	controls := sample(s.Controls, s.Landing-28, s.Landing-1, max(maxControls, 3*len(s.Edited)))
+	controls := slices.Concat(s.HeldOut, sample(s.Controls, s.Landing-28, s.Landing-1, max(maxControls, 3*len(s.Edited))))
 	p := newPanel(s.Metric, s.Edited, controls, s.Landing, History, s.Window)
 	p.recent = History - 7*recentWeeks
 	a := &Analysis{study: s, panel: p, model: newModel(p.days / 7)}
@@ -46,6 +46,10 @@ func Analyze(ctx context.Context, s Study) (*Analysis, error) {
 		a.model.addTraits(a.edited, a.controls)
 	}
 	a.calibrate()
+	if len(s.HeldOut) > 0 {
+		a.controls = slices.DeleteFunc(a.controls, func(c *series) bool { return c.index >= len(s.Edited)+len(s.HeldOut) })
+		a.study.FewControls = true
+	}
 	return a, a.plan(ctx)
 }
 

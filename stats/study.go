@@ -71,6 +71,9 @@ type Study struct {
 	Window   int // days, in whole weeks
 	Edited   []Page
 	Controls []Page
+	// HeldOut, if there are any, were drawn at random from the same pages as the Edited. The effect is then against
+	// them alone, so whatever made those pages candidates cancels. The Controls only show how noisy pages are.
+	HeldOut []Page
 	// FewControls says that the edited pages are most of the site. The controls' movement is then
 	// taken at face value, since any of the site's own that was shrunk away would pass for an effect.
 	FewControls bool

@@ -111,9 +111,11 @@ func (s *Site) reach(ctx context.Context, r *Reach, judged []placebo) error {
 	return err
 }
 
+// fourInFive is the effect that is found four times in five, in margins: (1.96 + 0.84) / 1.96.
+const fourInFive = 1.43
+
 // smallestEffect returns the effect that a typical one of some placebos would show four times in five, rounded up.
 func (s *Site) smallestEffect(judged []placebo) float64 {
-	const fourInFive = 1.43 // margins: (1.96 + 0.84) / 1.96
 	if s.settings.Metric.Count {
 		ratio := median(judged, func(v model.Verdict) float64 { return (100 + v.High) / max(100+v.Effect, 1) })
 		return math.Ceil(points(math.Pow(ratio, fourInFive) - 1))

@@ -7,49 +7,107 @@ import (
 	"afterword/internal/model"
 )
 
-// nextPages returns the untouched pages that lose the most readers beyond the site's
-// usual share or, for a count, that fell furthest behind the site; and that are free to work on by the day that the window is complete.
-func (w *window) nextPages(site model.Tally, completed model.Day) []string {
-	const count, minVisits = 3, 20
-	type candidate struct {
-		url  string
-		lost float64
-	}
-	var candidates []candidate
-	growth := float64(site.Visits) / float64(max(w.untouchedBefore(), 1))
-	for _, s := range w.untouched {
-		after := tally(s.within(w.landing+1, w.end))
-		lost := float64(after.Visits) * (w.badness(after) - w.badness(site))
-		if w.settings.Metric.Count {
-			lost = float64(tally(s.within(w.landing-recentDays, w.landing-1)).Visits)*growth - float64(after.Visits)
+// minCandidateVisits is the least that a page needs of late, to be worth recommending.
+const minCandidateVisits = 20
+
+// A candidate is a page that a skill could edit.
+type candidate struct {
+	model.Candidate
+	page *page
+	gain float64 // see rank
+}
+
+// An availability says which pages are free to edit on a day, by the changes before it.
+type availability struct {
+	*Site
+	day  model.Day
+	open func(*event) bool // whether a change's measurement is still going on
+}
+
+// rank returns the published pages by their counts in from..through, those with most to gain first. For a rate
+// that is the readers whom a page loses beyond the site's usual share; those that lose none follow, busiest
+// first. An effect on a count is in percent, so the busiest gain most.
+func (a availability) rank(from, through model.Day) []candidate {
+	var all []candidate
+	var site model.Tally
+	for _, p := range a.pages {
+		if url, _ := p.address(a.day - 1); url != "" {
+			all = append(all, candidate{Candidate: model.Candidate{Page: url, Tally: tally(p.between(from, through))}, page: p})
+			site = site.Add(all[len(all)-1].Tally)
 		}
-		if url, _ := s.address(completed - 1); url != "" && lost > 0 && after.Visits >= minVisits && !w.taken(s.page, completed) {
-			candidates = append(candidates, candidate{url, lost})
+	}
+	for i, c := range all {
+		if all[i].gain = float64(c.Visits); !a.settings.Metric.Count {
+			all[i].gain *= max(a.badness(c.Tally)-a.badness(site), 0)
 		}
 	}
-	slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.lost, a.lost), cmp.Compare(a.url, b.url)) })
-	var urls []string
-	for _, c := range candidates[:min(count, len(candidates))] {
-		urls = append(urls, c.url)
+	slices.SortFunc(all, func(c, d candidate) int {
+		return cmp.Or(cmp.Compare(d.gain, c.gain), d.Visits-c.Visits, cmp.Compare(c.Page, d.Page))
+	})
+	return all
+}
+
+// pick returns the first so many candidates that have readers, are free, and that the skill has not worked on.
+func (a availability) pick(ranked []candidate, skill string, count int) (picked []candidate) {
+	for _, c := range ranked {
+		if len(picked) == count {
+			break
+		}
+		tried := slices.ContainsFunc(c.page.events, func(e event) bool { return e.day < a.day && skill != "" && e.Change.Claim.Skill == skill })
+		if c.Visits >= minCandidateVisits && !tried && a.taken(c.page) == "" {
+			picked = append(picked, c)
+		}
+	}
+	return picked
+}
+
+// taken says why a page is not free, or nothing if it is.
+func (a availability) taken(p *page) string {
+	for _, h := range a.holdOuts {
+		switch {
+		case slices.Contains(h.held, p) && a.holds(h):
+			return "plan " + h.ID + " holds it out"
+		case slices.Contains(h.toEdit, p) && a.holds(h):
+			return "it is part of plan " + h.ID
+		}
+	}
+	for i := range p.events {
+		if e := &p.events[i]; e.day < a.day && a.open(e) {
+			return "edit " + e.Change.Edit + " is being measured on it"
+		}
+	}
+	return ""
+}
+
+// holds reports whether a hold-out awaits its edit, or that edit's verdict.
+func (a availability) holds(h *holdOut) bool {
+	if h.first != nil && h.first.day < a.day {
+		return a.open(h.first)
+	}
+	start := a.day.Start(a.settings.Zone)
+	return h.Created.Before(start) && !h.Expires.Add(a.settings.DeployDelay).Before(start)
+}
+
+// nextPages returns where to try a win next: on the pages that were held out from it, or else on those with most to gain.
+//
+// It is part of the verdict, and so cannot depend on when other edits were judged, or on which changes the
+// settings make edits. So any change that could be one counts as measured for the longest window. The changes
+// of the day on which the window is complete are not yet all known to a pass.
+func (w *window) nextPages(completed model.Day) (urls []string) {
+	const count = 3
+	a := availability{w.Site, completed, func(e *event) bool {
+		return (e.Change.Claim.Skill != "" || e.breaks && e.wasURL != "") && w.due(e.day, Lookahead) > completed
+	}}
+	ranked := a.rank(w.landing+1, w.end)
+	if w.holdOut != nil {
+		ranked = slices.DeleteFunc(ranked, func(c candidate) bool { return !slices.Contains(w.holdOut.held, c.page) })
+	} else {
+		ranked = a.pick(slices.DeleteFunc(ranked, func(c candidate) bool { return c.gain == 0 || slices.Contains(w.touched, c.page) }), w.skill, count)
+	}
+	for _, c := range ranked {
+		urls = append(urls, c.Page)
 	}
 	return urls
-}
-
-func (w *window) untouchedBefore() (visits int) {
-	for _, s := range w.untouched {
-		visits += tally(s.within(w.landing-recentDays, w.landing-1)).Visits
-	}
-	return visits
-}
-
-// taken reports whether, before a day, the skill had worked on a page, or anyone had made an edit to it
-// whose window could still be open. That day's own changes are not yet all known to a pass.
-func (w *window) taken(p *page, day model.Day) bool {
-	return slices.ContainsFunc(p.events, func(e event) bool {
-		skill := e.Change.Claim.Skill
-		open := (skill != "" || e.breaks && e.wasURL != "") && w.due(e.day, Lookahead) > day
-		return e.day < day && (open || skill != "" && skill == w.skill)
-	})
 }
 
 // badness is a rate in percent, with its sign turned so that more is worse.

@@ -53,7 +53,7 @@ func barePages(counts map[string][]stats.Count) []*page {
 	return pages
 }
 
-// trace dates the pages' events, and indexes the pages by edit and by commit.
+// trace dates the pages' events, and indexes the pages.
 func (s *Site) trace(pages []model.Page) {
 	for _, p := range pages {
 		if len(p.Events) > 0 {
@@ -65,6 +65,11 @@ func (s *Site) trace(pages []model.Page) {
 		return cmp.Or(cmp.Compare(a.day, b.day), cmp.Compare(a.Change.Path, b.Change.Path),
 			cmp.Compare(a.url, b.url), cmp.Compare(a.Commit, b.Commit))
 	})
+	s.indexPages()
+}
+
+// indexPages finds the pages of each edit and each commit.
+func (s *Site) indexPages() {
 	s.byEdit, s.byCommit = map[string][]*page{}, map[string][]*page{}
 	for _, p := range s.pages {
 		for _, e := range p.events {

@@ -89,7 +89,7 @@ func (w *window) noisy() *refusal {
 	if margin <= limit {
 		return nil
 	}
-	if w.share < ampleShare {
+	if w.share < ampleShare && w.holdOut == nil {
 		return refuse(model.NoControl, "why.quiet_controls", args{"share": number(int(points(w.share))), "over_limit": w.overLimit(margin)})
 	}
 	return refuse(model.TooNoisy, "why.noisy", args{

@@ -35,7 +35,7 @@ func (s *Site) explain(r *refusal) string { return r.why.In(s.settings.Language)
 // mainReason speaks for the pages left out of an edit of so many, with the reason of the busiest.
 func mainReason(leftOut []editedPage, of int) *refusal {
 	weight := func(p editedPage) int {
-		if p.leftOut.reason == model.TouchUp { // it gave way to another page, whose reason is the cause
+		if p.leftOut.reason == model.TouchUp || p.leftOut.reason == model.NotPlanned { // it gave way to another page, whose reason is the cause
 			return -1
 		}
 		return p.before.Visits

@@ -53,6 +53,7 @@ type Settings struct {
 	Language    string // of the explanations
 
 	FormerPrefixes []model.FormerPrefix // those before Prefix, oldest first
+	HoldOuts       []model.HoldOut
 }
 
 // A Site is one site's pages and traffic, arranged for judging. It is safe for concurrent use.
@@ -64,6 +65,7 @@ type Site struct {
 	pages    []*page       // in an order that later changes and traffic do not alter
 	byEdit   map[string][]*page
 	byCommit map[string][]*page
+	holdOuts []*holdOut
 }
 
 type dayTotal struct {
@@ -95,6 +97,7 @@ func New(pages []model.Page, traffic model.Traffic, settings Settings, today mod
 	for _, p := range s.pages {
 		p.steps = stepsOf(p.materialEvents())
 	}
+	s.findHoldOuts()
 	return s
 }
 

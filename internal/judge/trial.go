@@ -6,6 +6,7 @@ import (
 
 	"afterword/internal/message"
 	"afterword/internal/model"
+	"afterword/stats"
 )
 
 // A trial is the judging of one edit.
@@ -17,6 +18,9 @@ type trial struct {
 	skill   string
 	touched []*page
 	owns    func(*event) bool // whether a change is part of the edit
+
+	holdOut  *holdOut      // set if the edit is judged against held-out pages
+	expected *stats.Result // set on a forecast, which leaves here the result that it expects
 
 	history  int     // days of traffic before the landing
 	daily    float64 // the site's visits on such a day
@@ -45,7 +49,16 @@ func (s *Site) newTrial(landing model.Day, window int) *trial {
 }
 
 func (t *trial) judge(ctx context.Context) (model.Judgement, error) {
-	t.admit()
+	if h := t.ownHoldOut(); h != nil {
+		return t.judgeByPlan(ctx, h)
+	}
+	return t.judgeAdmitted(ctx)
+}
+
+func (t *trial) judgeAdmitted(ctx context.Context) (model.Judgement, error) {
+	if t.admit(); t.holdOut != nil {
+		t.admitAsDrawn()
+	}
 	return t.decide(ctx)
 }
 

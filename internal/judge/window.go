@@ -46,6 +46,10 @@ func (w *window) look(ctx context.Context) (stands bool, err error) {
 	if wait, err := w.worthWaiting(ctx, last); wait || err != nil {
 		return false, err
 	}
+	if w.expected != nil {
+		w.expect()
+		return true, nil
+	}
 	// Only now that the window is fixed may the edited pages' bounces have a say.
 	if w.result, err = w.analysis.Result(ctx); err != nil {
 		return false, err
@@ -80,7 +84,11 @@ func (w *window) study() stats.Study {
 		c, spoilt := w.allowForMoves(w.controls[i])
 		if p := c.until(w.end); spoilt == nil && p.Counts[len(p.Counts)-1].Day > study.Landing {
 			spans[i] = c
-			w.untouched, study.Controls = append(w.untouched, &spans[i]), append(study.Controls, p)
+			if w.untouched = append(w.untouched, &spans[i]); w.heldOut(c.page) {
+				study.HeldOut = append(study.HeldOut, p)
+			} else {
+				study.Controls = append(study.Controls, p)
+			}
 		}
 	}
 	return study
@@ -101,6 +109,9 @@ func (w *window) unfit() *refusal {
 		}
 		return w.thin()
 	}
+	if w.holdOut != nil {
+		return w.noHeldOut()
+	}
 	if r := noControl(len(w.controls)); r != nil {
 		return r.final()
 	}
@@ -109,7 +120,7 @@ func (w *window) unfit() *refusal {
 
 // judgement writes up a window whose verdict stands.
 func (w *window) judgement(completed model.Day) model.Judgement {
-	j := w.describe(w.pages, w.untouched, w.end)
+	j := w.describe(w.pages, w.compared(), w.end)
 	j.Completed, j.Verdict.WindowDays = completed, w.days
 	j.Evidence.MissingDays = w.days - w.covered(w.landing+1, w.end, w.daily)
 	r, v := &w.result, &j.Verdict
@@ -128,7 +139,7 @@ func (w *window) judgement(completed model.Day) model.Judgement {
 	}
 	w.addWeights(j.Evidence.Pages)
 	if v.Outcome == model.Improved && !v.LostVisits() {
-		v.NextPages = w.nextPages(j.Evidence.Untouched.After, completed)
+		v.NextPages = w.nextPages(completed)
 	}
 	return j
 }

@@ -47,6 +47,7 @@ const (
 	AudienceChanged Reason = "audience_changed"
 	AlreadyMoving   Reason = "already_moving"
 	TouchUp         Reason = "touch_up"      // of one page
+	NotPlanned      Reason = "not_planned"   // likewise
 	TooFewEdits     Reason = "too_few_edits" // of a skill's score
 
 	WindowOpen      Reason = "window_open"
@@ -78,6 +79,7 @@ type Verdict struct {
 	// Negligible is the size, in the metric's unit, under which a whole range counts as "nothing happened". 0 is NegligiblePoints.
 	Negligible float64
 
+	Design
 	ChangeKind ChangeKind
 	NextPages  []string
 	LeftOut    []LeftOut
