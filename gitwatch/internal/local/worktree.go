@@ -28,8 +28,21 @@ func (r *Repo) Uncommitted() (string, error) {
 	if r.WorkTree == "" {
 		return "", errors.New("it is bare, so it has no uncommitted changes; give a patch")
 	}
+	head, err := r.lookup(plumbing.HEAD)
+	if err != nil {
+		return "", err
+	}
+	patch, err := r.changedSince(head.Tip)
+	if patch == "" && err == nil {
+		err = errors.New("no document has uncommitted changes; for committed ones give a patch, as from `git show`")
+	}
+	return patch, err
+}
+
+// changedSince returns the patch from a commit to the checkout's files.
+func (r *Repo) changedSince(commit plumbing.Hash) (string, error) {
 	w := workTree{Repo: r, files: map[string]plumbing.Hash{}, included: document.Included{}}
-	if err := w.listCommitted(); err != nil {
+	if err := w.listCommitted(commit); err != nil {
 		return "", err
 	}
 	if err := w.listPresent(nil, r.ignoredEverywhere()); err != nil {
@@ -48,13 +61,10 @@ func (r *Repo) Uncommitted() (string, error) {
 			}
 		}
 	}
-	if patch.Len() == 0 {
-		return "", errors.New("no document has uncommitted changes; for committed ones give a patch, as from `git show`")
-	}
 	return patch.String(), nil
 }
 
-// A workTree compares a checkout's files with its HEAD. It reads no index, since
+// A workTree compares a checkout's files with a commit's. It reads no index, since
 // go-git cannot read sparse or split ones.
 type workTree struct {
 	*Repo
@@ -62,12 +72,8 @@ type workTree struct {
 	included document.Included
 }
 
-func (w *workTree) listCommitted() error {
-	head, err := w.lookup(plumbing.HEAD)
-	if err != nil {
-		return err
-	}
-	root, err := w.Objects.RootTree(head.Tip)
+func (w *workTree) listCommitted(commit plumbing.Hash) error {
+	root, err := w.Objects.RootTree(commit)
 	if err != nil {
 		return err
 	}
@@ -120,13 +126,24 @@ func (w *workTree) diff(path string) (string, error) {
 	if after != nil && plumbing.ComputeHash(plumbing.BlobObject, after) == base {
 		return "", nil
 	}
-	before, err := w.Objects.Blob(base)
-	if errors.Is(err, objects.ErrTooLarge) || bytes.IndexByte(before, 0) >= 0 || bytes.IndexByte(after, 0) >= 0 {
-		return "", nil
-	} else if err != nil {
-		return "", err
+	return w.filePatch(path, path, base, after)
+}
+
+// filePatch returns the patch from a blob to a file's new content, or "" if either is not text.
+func (r *Repo) filePatch(oldPath, path string, base plumbing.Hash, after []byte) (string, error) {
+	before, err := r.Objects.Blob(base)
+	if err != nil || bytes.IndexByte(before, 0) >= 0 || bytes.IndexByte(after, 0) >= 0 {
+		return "", skipTooLarge(err)
 	}
-	return unifiedDiff(path, base, before, after)
+	return unifiedDiff(oldPath, path, base, before, after)
+}
+
+// skipTooLarge passes over a file that is too large to be a page.
+func skipTooLarge(err error) error {
+	if errors.Is(err, objects.ErrTooLarge) {
+		return nil
+	}
+	return err
 }
 
 func (w *workTree) sparse() bool {
@@ -135,15 +152,18 @@ func (w *workTree) sparse() bool {
 
 // unifiedDiff writes git's form of a patch. Line ends are left out of it, since
 // a checkout on Windows has its own.
-func unifiedDiff(path string, base plumbing.Hash, before, after []byte) (string, error) {
+func unifiedDiff(oldPath, path string, base plumbing.Hash, before, after []byte) (string, error) {
 	text := diff.Diff("a", []byte(document.UnixLineEnds(string(before))), "b", []byte(document.UnixLineEnds(string(after))))
 	files, _, err := gitdiff.Parse(bytes.NewReader(text))
-	if err != nil || len(files) == 0 {
+	if err != nil || len(files) == 0 && oldPath == path {
 		return "", err
 	}
 	const regular = 0o100644
-	f := files[0]
-	f.OldName, f.OldMode, f.OldOIDPrefix = path, regular, base.String()
+	f := &gitdiff.File{IsRename: oldPath != path}
+	if len(files) > 0 {
+		f.TextFragments = files[0].TextFragments
+	}
+	f.OldName, f.OldMode, f.OldOIDPrefix = oldPath, regular, base.String()
 	f.NewName, f.NewMode, f.NewOIDPrefix = path, 0, plumbing.ComputeHash(plumbing.BlobObject, after).String()
 	if f.IsNew = before == nil; f.IsNew {
 		f.OldName, f.OldMode, f.NewMode = "", 0, regular
