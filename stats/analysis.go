@@ -45,10 +45,8 @@ func Analyze(ctx context.Context, s Study) (*Analysis, error) {
 	if s.Kind == Counts {
 		a.model.addTraits(a.edited, a.controls)
 	}
-	a.calibrate()
-	if len(s.HeldOut) > 0 {
-		a.controls = slices.DeleteFunc(a.controls, func(c *series) bool { return c.index >= len(s.Edited)+len(s.HeldOut) })
-		a.study.FewControls = true
+	if a.calibrate(); len(s.HeldOut) > 0 {
+		a.holdOut()
 	}
 	return a, a.plan(ctx)
 }
@@ -138,6 +136,11 @@ func (a *Analysis) calibrate() {
 	a.sections = sections
 	for _, s := range a.edited {
 		s.dispersion *= inflation(placebos, common, m.placebo(s).variance)
+	}
+	for i, s := range a.controls {
+		if a.heldOut(s) {
+			s.dispersion *= inflation(placebos, common, placebos[i].variance)
+		}
 	}
 }
 

@@ -93,6 +93,9 @@ func (a *Analysis) Result(ctx context.Context) (Result, error) {
 // the fitted site and their sections. It is the bias from leaving those terms out: A⁻¹ X'V⁻¹Z b.
 func (m *model) siteChange(c comparison) (change float64, err error) {
 	omitted, priors := slices.Concat(m.weeks[1:], m.scaling[:], m.traits, slices.Sorted(maps.Values(m.sections))), m.variances(0)
+	if m.bothArms != 0 {
+		omitted = append(omitted, m.bothArms)
+	}
 	for _, term := range omitted {
 		priors[term] = 0
 	}

@@ -13,7 +13,8 @@ type model struct {
 	scaling  [2]int    // the terms by which the site's move may be other than of the odds
 	sections map[string]int
 	effect   int   // the term of the step in question, if there is one
-	trend    int   // and that of a trend on its pages
+	bothArms int   // that of the step which edited and held-out pages share; 0 if none are held out
+	trend    int   // that of a trend on the edited pages
 	traits   []int // the terms of the pages' traits; nil for a rate
 	rebound  int   // and that of the edited pages' own rebound
 
@@ -170,6 +171,9 @@ func (m *model) stepsOf(s *series, edited bool) []step {
 			steps = append(steps, step{at, term, 1})
 		}
 		steps = m.traitSteps(steps, s, edited)
+		if m.bothArms != 0 {
+			steps = append(steps, step{at, m.bothArms, 1 / s.slope})
+		}
 		if edited {
 			steps = append(steps, step{at, m.effect, 1 / s.slope})
 		}

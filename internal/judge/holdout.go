@@ -2,10 +2,9 @@ package judge
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
-	"afterword/internal/english"
+	"afterword/internal/message"
 	"afterword/internal/model"
 )
 
@@ -112,21 +111,21 @@ func (t *trial) judgeByPlan(ctx context.Context, h *holdOut) (j model.Judgement,
 // to its pages are none: they fall on either arm alike, and are steps in the model as always.
 func (t *trial) deviation(h *holdOut, through model.Day) string {
 	if h.unknown != "" {
-		return fmt.Sprintf("By the site's present settings, no page was at %s when the plan was made.", h.unknown)
+		return message.Say("plan.unknown_page", args{"page": message.Verbatim(h.unknown)}).In(t.settings.Language)
 	}
 	for i, p := range h.held {
 		for j := range p.events {
 			e := &p.events[j]
 			bySkill := e.breaks && e.Change.Claim.Skill == h.Skill && !e.Change.Arrived.Before(h.Created) && e.day <= through
 			if bySkill || t.owns(e) {
-				return fmt.Sprintf("The skill changed %s, which was held out.", h.Pairs[i].HeldOut)
+				return message.Say("plan.changed_held_out", args{"page": message.Verbatim(h.Pairs[i].HeldOut)}).In(t.settings.Language)
 			}
 		}
 	}
 	// Whoever skips a page chooses, and then the pages are no longer a random half.
 	if skipped := without(h.toEdit, t.touched); len(skipped) > 0 {
-		return fmt.Sprintf("The edit skipped %d of the %s drawn for it, such as %s.",
-			len(skipped), english.Count(len(h.toEdit), "page"), h.Pairs[slices.Index(h.toEdit, skipped[0])].Edit)
+		example := h.Pairs[slices.Index(h.toEdit, skipped[0])].Edit
+		return message.Say("plan.skipped", args{"some": number(len(skipped)), "all": number(len(h.toEdit)), "page": message.Verbatim(example)}).In(t.settings.Language)
 	}
 	return ""
 }
@@ -136,7 +135,7 @@ func (t *trial) admitAsDrawn() {
 	for i, p := range t.edited {
 		switch {
 		case !slices.Contains(t.holdOut.toEdit, p.page):
-			t.edited[i].leftOut = refuse(model.NotPlanned, "the page was not drawn for plan %s, so no held-out page stands for it", t.holdOut.ID)
+			t.edited[i].leftOut = refuse(model.NotPlanned, "plan.not_planned", args{"plan": message.Verbatim(t.holdOut.ID)})
 		case p.leftOut != nil && p.leftOut.reason == model.TouchUp:
 			t.edited[i].leftOut = nil
 		}
@@ -157,7 +156,7 @@ func (w *window) compared() []*span {
 // noHeldOut refuses a window in which most of the held-out pages are gone or silent.
 func (w *window) noHeldOut() *refusal {
 	if left := len(w.compared()); 2*left <= len(w.holdOut.held) {
-		return refuse(model.NoControl, "only %d of the %d held-out pages stayed published and had visits to compare with", left, len(w.holdOut.held))
+		return refuse(model.NoControl, "plan.few_held_out", args{"some": number(left), "all": number(len(w.holdOut.held))})
 	}
 	return nil
 }
