@@ -104,6 +104,7 @@ on the edited pages with the untouched ones, and says so in chat where the traff
 		}
 	}
 	group("Set up", a.demoCommand(), a.initCommand(), a.checkCommand(), a.calibrateCommand())
+	group("Before an edit", a.planCommand(), a.previewCommand())
 	group("Measure", a.runCommand(), a.workerCommand(), a.backfillCommand(), a.measureCommand(), a.proposeCommand())
 	group("Look", a.editsCommand(), a.showCommand(), a.skillsCommand(), a.reportCommand(), a.proposalsCommand(), a.followUpsCommand(), a.mcpCommand())
 	group("Mend", a.resendCommand(), a.forgetCommand())

@@ -13,6 +13,7 @@ import (
 	"afterword/internal/config"
 	"afterword/internal/english"
 	"afterword/internal/model"
+	"afterword/internal/wire"
 )
 
 func (a *app) proposeCommand() *cobra.Command {
@@ -34,13 +35,20 @@ It goes to the worker that --api or api_url names, or else into the database, un
 			if receipt.Warning != "" {
 				a.log.Warn().Msg(receipt.Warning)
 			}
-			return a.print(receipt.Proposal, func() {
+			answer := struct {
+				wire.Proposal
+				Preview *wire.Preview `json:"preview,omitempty"`
+			}{receipt.Proposal, receipt.Preview}
+			return a.print(answer, func() {
 				verb := "Recorded"
 				if receipt.Repeat {
 					verb = "Already had"
 				}
 				a.screen.Say("%s proposal %s on %s: %s, %s.", verb, receipt.ID, receipt.Site, receipt.Skill, english.Count(len(receipt.Files), "file"))
 				a.screen.Code(receipt.Files...)
+				if receipt.Preview != nil {
+					a.screen.Preview(*receipt.Preview)
+				}
 			})
 		},
 	}
@@ -77,7 +85,7 @@ func (a *app) proposalRoute(ctx context.Context) (api.Recorder, config.Site, err
 	if err := a.openDatabase(ctx, reading); err != nil { // so that a refusal leaves no database behind
 		return nil, config.Site{}, err
 	}
-	site, _, err := a.admitProposal(ctx, a.site)
+	site, _, err := a.admit(ctx, a.site, aProposal)
 	if err == nil && isMissing(a.databaseAddress()) {
 		err = a.openDatabase(ctx, writing)
 	}

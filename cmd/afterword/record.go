@@ -16,18 +16,27 @@ import (
 	"afterword/internal/proposal"
 	"afterword/internal/setup"
 	"afterword/internal/store"
-	"afterword/internal/wire"
 )
 
-var errUnread = errors.New("no pass would read the proposal, so it was not stored")
+// A submission is something that a skill stores for a pass to read.
+type submission struct {
+	name    string
+	instead string // what to do where a CI job runs the passes
+}
+
+var (
+	aProposal = submission{"proposal", "Put a `Skill: NAME` line in the commit message instead or, " +
+		"with a github, gitlab or gitea destination, in the pull request's description"}
+	aPlan = submission{"plan", "Plan without --hold-out, or draw it in a step of that job"}
+)
 
 func (f *flags) withAPI(cmd *cobra.Command) *cobra.Command {
-	cmd.Flags().StringVar(&f.apiURL, "api", "", "send proposals to the worker at this `URL`, with the token in AFTERWORD_API_TOKEN")
+	cmd.Flags().StringVar(&f.apiURL, "api", "", "use the worker at this `URL`, with the token in AFTERWORD_API_TOKEN")
 	cmd.MarkFlagsMutuallyExclusive("api", "db")
 	return cmd
 }
 
-// worker returns the worker that proposals go to, or nil if they are stored here.
+// worker returns the worker that proposals and plans go to, or nil if they are stored here.
 func (a *app) worker() (*api.Client, error) {
 	address := cmp.Or(model.Secret(a.apiURL), a.config.APIURL)
 	if address == "" || a.database != "" {
@@ -43,27 +52,30 @@ func (a *app) worker() (*api.Client, error) {
 // sendTo returns a recorder that sends to a worker. That may have many sites, so the config's only one is named.
 func (a *app) sendTo(worker *api.Client) api.Recorder {
 	return func(ctx context.Context, p model.Proposal) (api.Receipt, error) {
-		if p.Site == "" && len(a.config.Sites) == 1 {
-			p.Site = a.config.Sites[0].Name
-		}
+		p.Site = cmp.Or(p.Site, a.siteAsked())
 		return worker.Propose(ctx, p)
 	}
 }
 
 // recordHere stores a proposal in the open database, if a pass will read that.
 func (a *app) recordHere(ctx context.Context, p model.Proposal) (api.Receipt, error) {
-	site, warning, err := a.admitProposal(ctx, p.Site)
+	site, warning, err := a.admit(ctx, p.Site, aProposal)
 	if err != nil {
 		return api.Receipt{}, err
 	}
 	p.Site = site.Name
 	stored, added, err := proposal.Record(ctx, a.runner.Loader, p)
-	return api.Receipt{Proposal: wire.NewProposal(stored), Repeat: !added, Warning: warning}, err
+	if err != nil {
+		return api.Receipt{}, err
+	}
+	receipt := api.NewReceipt(ctx, a.service(), stored, added, p.Patch)
+	receipt.Warning = warning
+	return receipt, nil
 }
 
-// admitProposal finds a proposal's site, and fails if the signs are that its passes use another database.
+// admit finds a submission's site, and fails if the signs are that its passes use another database.
 // Where only the future can tell, as before a first pass, it gives a warning.
-func (a *app) admitProposal(ctx context.Context, name string) (site config.Site, warning string, err error) {
+func (a *app) admit(ctx context.Context, name string, what submission) (site config.Site, warning string, err error) {
 	if site, err = a.proposalSite(ctx, name); err != nil {
 		return site, "", err
 	}
@@ -76,23 +88,22 @@ func (a *app) admitProposal(ctx context.Context, name string) (site config.Site,
 		return site, "", nil
 	}
 	if a.database == "" && os.Getenv("AFTERWORD_DATABASE") == "" { // whoever names a database knows which is read
-		if err := a.checkPassesRunHere(site, passed); err != nil {
-			return site, "", fmt.Errorf("%w: %w. If passes do use %s, name it with --db", errUnread, err, database)
+		if err := a.checkPassesRunHere(site, passed, what); err != nil {
+			return site, "", fmt.Errorf("no pass would read the %s, so it was not stored: %w. If passes do use %s, name it with --db", what.name, err, database)
 		}
 	}
 	if !passed {
-		warning = fmt.Sprintf("no pass over %s has used %s yet, and only one that does will find the proposal. "+
-			"If a worker runs elsewhere, propose again with --api URL", site.Name, database)
+		warning = fmt.Sprintf("no pass over %s has used %s yet, and only one that does will find the %s. "+
+			"If a worker runs elsewhere, send it again with --api URL", site.Name, database, what.name)
 	}
 	return site, warning, nil
 }
 
-func (a *app) checkPassesRunHere(site config.Site, passed bool) error {
+func (a *app) checkPassesRunHere(site config.Site, passed bool, what submission) error {
 	const sendIt = "to reach a worker, give --api URL and set AFTERWORD_API_TOKEN"
 	switch workflow := setup.FindWorkflow(".", filepath.Dir(a.configFile), cmp.Or(site.Checkout(), ".")); {
 	case workflow != nil && (!passed || workflow.Holds(a.databaseAddress())):
-		return fmt.Errorf("%s runs the passes, with a database of its own. Put a `Skill: NAME` line in the commit message instead or, "+
-			"with a github, gitlab or gitea destination, in the pull request's description", workflow.File)
+		return fmt.Errorf("%s runs the passes, with a database of its own. %s", workflow.File, what.instead)
 	case passed || a.describesSite():
 		return nil
 	case site.Problem != nil:

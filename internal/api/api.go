@@ -23,6 +23,7 @@ type caller struct {
 	query.Service
 	sites    []string // nil means all
 	recorder Recorder // nil for the service's own database
+	planner  Planner  // likewise
 }
 
 type impactRequest struct {
@@ -67,8 +68,9 @@ type scorecardReply struct {
 // A Receipt says that a proposal is stored.
 type Receipt struct {
 	wire.Proposal
-	Repeat  bool   `json:"repeat"` // it was stored already
-	Warning string `json:"warning,omitempty"`
+	Repeat  bool          `json:"repeat"` // it was stored already
+	Warning string        `json:"warning,omitempty"`
+	Preview *wire.Preview `json:"preview,omitempty"`
 }
 
 // A Recorder stores a proposal where its site's passes will find it.
@@ -134,15 +136,21 @@ func (c caller) nameEdit(ctx context.Context, r editRequest) (Receipt, error) {
 	return c.record(ctx, model.Proposal{Site: r.Site, Skill: r.Skill, Thread: r.Thread, Commit: r.SHA})
 }
 
-func (c caller) record(ctx context.Context, p model.Proposal) (reply Receipt, err error) {
-	sites, err := c.scope(p.Site)
+// oneSite is scope for a request that is about one site. It returns "" for the only one.
+func (c caller) oneSite(site string) (string, error) {
+	sites, err := c.scope(site)
 	switch {
-	case err != nil:
-		return reply, err
 	case len(sites) > 1:
-		return reply, fmt.Errorf("%w: name the site", query.ErrBadQuestion)
+		return "", fmt.Errorf("%w: name the site", query.ErrBadQuestion)
 	case len(sites) == 1:
-		p.Site = sites[0]
+		return sites[0], err
+	}
+	return "", err
+}
+
+func (c caller) record(ctx context.Context, p model.Proposal) (reply Receipt, err error) {
+	if p.Site, err = c.oneSite(p.Site); err != nil {
+		return reply, err
 	}
 	if c.recorder != nil {
 		return c.recorder(ctx, p)
@@ -153,5 +161,8 @@ func (c caller) record(ctx context.Context, p model.Proposal) (reply Receipt, er
 	}
 	p.Site = site.Name
 	stored, added, err := proposal.Record(ctx, c.Loader, p)
-	return Receipt{Proposal: wire.NewProposal(stored), Repeat: !added}, err
+	if err != nil {
+		return reply, err
+	}
+	return NewReceipt(ctx, c.Service, stored, added, p.Patch), nil
 }

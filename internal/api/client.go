@@ -16,6 +16,7 @@ import (
 	"afterword/gitwatch"
 	"afterword/internal/fault"
 	"afterword/internal/model"
+	"afterword/internal/wire"
 )
 
 var httpClient = &http.Client{
@@ -49,13 +50,8 @@ func (c *Client) Propose(ctx context.Context, p model.Proposal) (receipt Receipt
 	if p.Patch, err = gitwatch.PatchText(p.Patch); err != nil { // JSON holds only UTF-8
 		return receipt, err
 	}
-	var body bytes.Buffer
-	encoder := json.NewEncoder(&body)
-	encoder.SetEscapeHTML(false) // which could take a patch past the limit
-	if err := encoder.Encode(proposalRequest{Skill: p.Skill, Patch: p.Patch, Thread: p.Thread, Site: p.Site}); err != nil {
-		return receipt, err
-	}
-	if err = c.post(ctx, "v1/proposals", &body, &receipt); err == nil && receipt.ID == "" {
+	request := proposalRequest{Skill: p.Skill, Patch: p.Patch, Thread: p.Thread, Site: p.Site}
+	if err = c.post(ctx, "v1/proposals", request, &receipt); err == nil && receipt.ID == "" {
 		err = errNotAWorker
 	}
 	if err != nil {
@@ -64,10 +60,47 @@ func (c *Client) Propose(ctx context.Context, p model.Proposal) (receipt Receipt
 	return receipt, nil
 }
 
+// Plan asks the worker for a plan.
+func (c *Client) Plan(ctx context.Context, r PlanRequest) (plan wire.Plan, err error) {
+	err = c.post(ctx, "v1/plans", r, &plan)
+	return plan, c.answered(err, plan.Site)
+}
+
+// Preview asks the worker for a preview.
+func (c *Client) Preview(ctx context.Context, r PreviewRequest) (preview wire.Preview, err error) {
+	if r.Patch != "" {
+		if r.Patch, err = gitwatch.PatchText(r.Patch); err != nil {
+			return preview, err
+		}
+	}
+	err = c.post(ctx, "v1/previews", r, &preview)
+	return preview, c.answered(err, preview.Site)
+}
+
+// Cancel asks the worker to cancel a plan.
+func (c *Client) Cancel(ctx context.Context, r Cancellation) (done Cancellation, err error) {
+	err = c.post(ctx, "v1/plans/cancel", r, &done)
+	return done, c.answered(err, done.Site)
+}
+
+// answered words a failed call. Every answer of a worker's names its site.
+func (c *Client) answered(err error, site string) error {
+	if err != nil || site == "" {
+		return fmt.Errorf("the worker at %s gave no answer: %w", c.address.Host, cmp.Or(err, errNotAWorker))
+	}
+	return nil
+}
+
 var errNotAWorker = errors.New("check the address, and that the worker has api_tokens")
 
-func (c *Client) post(ctx context.Context, path string, body io.Reader, reply any) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.address.JoinPath(path).String(), body)
+func (c *Client) post(ctx context.Context, path string, question, reply any) error {
+	var body bytes.Buffer
+	encoder := json.NewEncoder(&body)
+	encoder.SetEscapeHTML(false) // which could take a patch past the limit
+	if err := encoder.Encode(question); err != nil {
+		return err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.address.JoinPath(path).String(), &body)
 	if err != nil {
 		return fault.WithoutAddress(err)
 	}

@@ -14,9 +14,9 @@ import (
 var toolSchemas = mcp.NewSchemaCache()
 
 // NewMCP returns a server with the tools for agents. They cover the given sites or, given nil, all.
-// Proposals go to recorder or, given nil, to the service's database.
-func NewMCP(service query.Service, sites []string, recorder Recorder, version string) *mcp.Server {
-	return newMCP(caller{service, sites, recorder}, version, func(ctx context.Context, _ toolCall, work work) error { return work(ctx) })
+// Proposals go to recorder and plans to planner or, given nil, to the service's database.
+func NewMCP(service query.Service, sites []string, recorder Recorder, planner Planner, version string) *mcp.Server {
+	return newMCP(caller{service, sites, recorder, planner}, version, func(ctx context.Context, _ toolCall, work work) error { return work(ctx) })
 }
 
 // A toolCall is what decides when a call of a tool has its turn.
@@ -48,6 +48,23 @@ func newMCP(c caller, version string, run func(context.Context, toolCall, work) 
 		Name:        "get_skill_scorecard",
 		Description: "Gives each skill's mean effect on bounce rate, with its range, that of other people's changes, and the count of each verdict.",
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true},
+	})
+	addTool(server, run, c.plan, &mcp.Tool{
+		Name: "plan_edit",
+		Description: "Before an edit, says which pages to change: those with most to gain, and enough of them to show an effect. " +
+			"With hold_out, change every page in edit as one pull request, and none in hold_out. margin is half the verdict's range.",
+		Annotations: &mcp.ToolAnnotations{IdempotentHint: true, DestructiveHint: new(false)},
+	})
+	addTool(server, run, c.preview, &mcp.Tool{
+		Name: "preview_edit",
+		Description: "Says whether a patch that has not landed could be measured, how precisely and how soon. " +
+			"Take the pages in held_out out of the patch, and tell the user of the edits in disturbs. It is a forecast, not a promise.",
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true},
+	})
+	addTool(server, run, c.cancelPlan, &mcp.Tool{
+		Name:        "cancel_plan",
+		Description: "Frees the pages of a hold-out whose edit will not land. Never cancel one just to draw again.",
+		Annotations: &mcp.ToolAnnotations{IdempotentHint: true},
 	})
 	return server
 }

@@ -22,6 +22,9 @@ var routes = []route{
 	newRoute("GET /v1/proposals", "listProposals", "Lists proposals by site, and then oldest first.", caller.listProposals),
 	newRoute("GET /v1/proposals/{id}", "getProposal", "Gives one proposal, with the edits in which it landed.", caller.getProposal),
 	newRoute("POST /v1/proposals", "propose", "Records a skill's patch, to be followed to the commit that lands it.", caller.propose),
+	newRoute("POST /v1/plans", "plan", "Says which pages a skill should edit next and, with hold_out, stores a randomised test.", caller.plan),
+	newRoute("POST /v1/plans/cancel", "cancelPlan", "Frees the pages of a plan whose edit will not land.", caller.cancelPlan),
+	newRoute("POST /v1/previews", "preview", "Says whether a patch could be measured, and what it would disturb. It stores nothing.", caller.preview),
 	newRoute("GET /v1/impact", "getImpact", "Says what any commit did or, given none, lists those that can be measured.", caller.impact),
 	newRoute("GET /v1/skills", "getSkills", "Gives the scorecard.", caller.scorecard),
 }

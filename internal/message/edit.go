@@ -20,7 +20,15 @@ func (w words) edit(n model.News, f finding) Message {
 		change, step = nil, w.change("step.review", e, n.CommitURL)
 	}
 	pages := w.say("edit.pages", args{"pages": w.list(e.CountedPages(), literal)})
-	return join("\n", story, join(" ", pages, change), w.warn("audit", e.Audit), w.reverted(e), w.guards(e), step)
+	return join("\n", story, join(" ", pages, change), w.deviation(e.Design), w.warn("audit", e.Audit), w.reverted(e), w.guards(e), step)
+}
+
+// deviation says that an edit's plan was not followed, if so.
+func (w words) deviation(d model.Design) Message {
+	if d.Deviation == "" {
+		return nil
+	}
+	return w.say("plan.not_followed", args{"plan": literal(d.Plan)})
 }
 
 // advisable reports whether a next step can rest on the verdict.
@@ -81,7 +89,7 @@ func (w words) result(e model.Edit, f finding) Message {
 		"rate":    w.metric(e.Metric),
 		"pages":   w.measuredPages(e.Verdict),
 		"edited":  w.move(edited, e.Metric),
-		"site":    w.siteMove(site, edited, e.Metric),
+		"site":    w.siteMove(site, edited, e.Verdict),
 		"verdict": w.verdict(f),
 	})
 }
@@ -102,12 +110,15 @@ func (w words) move(points float64, m model.Metric) Message {
 }
 
 // siteMove names the site's direction only where it is not the edited pages'.
-func (w words) siteMove(site, edited float64, m model.Metric) Message {
+func (w words) siteMove(site, edited float64, v model.Verdict) Message {
 	id := "site." + direction(site)
+	if v.Randomised {
+		id = "held_out." + direction(site)
+	}
 	if direction(site) == direction(edited) {
 		id += "_too"
 	}
-	return w.say(id, args{"n": w.figure(math.Abs(site), m)})
+	return w.say(id, args{"n": w.figure(math.Abs(site), v.Metric)})
 }
 
 func direction(points float64) string {

@@ -34,7 +34,7 @@ func (s *Site) arrange(m model.Metric) *judge.Site {
 	}
 	return judge.New(s.Pages, traffic, judge.Settings{
 		Zone: zone, Prefix: s.Progress.Fit.Prefix, FormerPrefixes: s.Progress.Fit.Former, DeployDelay: r.DeployDelay,
-		Settle: source.Settle, MaxMargin: r.MaxMargin, MinVisits: r.MinVisits, Metric: m, Language: s.Language,
+		Settle: source.Settle, MaxMargin: r.MaxMargin, MinVisits: r.MinVisits, Metric: m, HoldOuts: s.HoldOuts, Language: s.Language,
 	}, model.DayOf(s.Now, zone))
 }
 

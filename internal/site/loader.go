@@ -42,6 +42,11 @@ func NoDays(st State) model.Days { return model.Days{Since: st.Today(), Until: s
 
 // Current returns a site as a pass would find it now.
 func (l Loader) Current(ctx context.Context, settings config.Site, opts Options) (*Site, error) {
+	return l.current(ctx, settings, opts, func(*Site, *gitwatch.Repo) error { return nil })
+}
+
+// current is Current, with more to do before the repository is closed.
+func (l Loader) current(ctx context.Context, settings config.Site, opts Options, then func(*Site, *gitwatch.Repo) error) (*Site, error) {
 	u, err := l.Begin(ctx, settings, opts)
 	if err != nil {
 		return nil, err
@@ -54,7 +59,10 @@ func (l Loader) Current(ctx context.Context, settings config.Site, opts Options)
 		return nil, err
 	}
 	defer repo.Close()
-	return u.Site, u.Run(ctx, repo)
+	if err := u.Run(ctx, repo); err != nil {
+		return u.Site, err
+	}
+	return u.Site, then(u.Site, repo)
 }
 
 // Begin loads a stored site for a caller that takes the steps of the update itself.

@@ -30,11 +30,12 @@ type State struct {
 // A Site is a site's state with all that its verdicts are made from.
 type Site struct {
 	State
-	Commits []model.Commit    // the branch's first-parent history, oldest first
-	Pages   []model.Page      // the life of each page that those have published
-	Series  map[string]Series // by the key of their source
-	Edits   []store.Edit      // oldest first
-	Catalog model.Catalog
+	Commits  []model.Commit    // the branch's first-parent history, oldest first
+	Pages    []model.Page      // the life of each page that those have published
+	Series   map[string]Series // by the key of their source
+	Edits    []store.Edit      // oldest first
+	Catalog  model.Catalog
+	HoldOuts []model.HoldOut
 }
 
 // A Series is one source's counts.
@@ -61,6 +62,9 @@ func (st State) Load(ctx context.Context, q store.Queries, days model.Days) (s *
 		s.Series[source.Key] = Series{Traffic: counts}
 	}
 	if s.Edits, err = q.Edits(ctx, s.Name); err != nil {
+		return nil, err
+	}
+	if s.HoldOuts, err = q.HoldOuts(ctx, s.Name); err != nil {
 		return nil, err
 	}
 	s.Catalog, err = q.Skills(ctx, s.Name)

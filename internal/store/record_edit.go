@@ -60,6 +60,7 @@ type verdictRecord struct {
 	measurementRecord
 	Negligible float64 `json:"negligible,omitempty"`
 
+	designRecord
 	ChangeKind      model.ChangeKind `json:"change_kind,omitempty"`
 	NextPages       []string         `json:"next_pages,omitempty"`
 	LeftOut         []leftOutRecord  `json:"left_out,omitempty"`
@@ -76,7 +77,7 @@ func newVerdictRecord(v model.Verdict) verdictRecord {
 		Pages: v.Pages, Outcome: v.Outcome, Reason: v.Reason, Explanation: v.Explanation, NextLook: v.NextLook,
 		WindowDays: v.WindowDays, Visits: v.Visits, VisitsBefore: v.VisitsBefore, Negligible: v.Negligible,
 		ChangeKind: v.ChangeKind, NextPages: v.NextPages, MeasuredCommits: v.MeasuredCommits, Metric: metricRecord(v.Metric), Method: v.Method, Digest: v.Digest,
-		Others: convert(v.Others, newVerdictRecord), StandsOut: v.StandsOut,
+		Others: convert(v.Others, newVerdictRecord), StandsOut: v.StandsOut, designRecord: designRecord(v.Design),
 		LeftOut: convert(v.LeftOut, func(l model.LeftOut) leftOutRecord { return leftOutRecord(l) }),
 	}
 	if v.Measurement != nil {
@@ -90,7 +91,7 @@ func (r verdictRecord) verdict() model.Verdict {
 		Pages: r.Pages, Outcome: r.Outcome, Reason: r.Reason, Explanation: r.Explanation, NextLook: r.NextLook,
 		WindowDays: r.WindowDays, Visits: r.Visits, VisitsBefore: r.VisitsBefore, Negligible: r.Negligible,
 		ChangeKind: r.ChangeKind, NextPages: r.NextPages, MeasuredCommits: r.MeasuredCommits, Metric: model.Metric(r.Metric), Method: r.Method, Digest: r.Digest,
-		Others: convert(r.Others, verdictRecord.verdict), StandsOut: r.StandsOut,
+		Others: convert(r.Others, verdictRecord.verdict), StandsOut: r.StandsOut, Design: model.Design(r.designRecord),
 		LeftOut: convert(r.LeftOut, func(l leftOutRecord) model.LeftOut { return model.LeftOut(l) }),
 	}
 	if r.Outcome.Measured() {
@@ -108,6 +109,12 @@ type measurementRecord struct {
 	P            float64 `json:"p,omitempty"`
 	VisitsChange float64 `json:"visits_change,omitempty"`
 	Confidence   float64 `json:"confidence,omitempty"`
+}
+
+type designRecord struct {
+	Plan       string `json:"plan,omitempty"`
+	Randomised bool   `json:"randomised,omitempty"`
+	Deviation  string `json:"plan_deviation,omitempty"`
 }
 
 type leftOutRecord struct {

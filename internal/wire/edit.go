@@ -68,6 +68,7 @@ type Verdict struct {
 	VisitsBefore int           `json:"visits_before"`
 	*Measurement
 	Inconclusive bool `json:"inconclusive,omitempty"`
+	Design
 
 	ChangeKind      model.ChangeKind `json:"change_kind,omitempty"`
 	NextPages       []string         `json:"next_pages,omitempty"`
@@ -86,7 +87,7 @@ func NewVerdict(v model.Verdict) Verdict {
 		Pages: v.Pages, Outcome: v.Outcome, Reason: v.Reason, Explanation: v.Explanation, NextLook: v.NextLook,
 		WindowDays: v.WindowDays, Visits: v.Visits, VisitsBefore: v.VisitsBefore, Measurement: (*Measurement)(v.Measurement),
 		Inconclusive: v.Inconclusive(), ChangeKind: v.ChangeKind, NextPages: v.NextPages, MeasuredCommits: v.MeasuredCommits, Metric: NewMetric(v.Metric), Method: v.Method,
-		Others: List(v.Others, NewVerdict), StandsOut: v.StandsOut,
+		Others: List(v.Others, NewVerdict), StandsOut: v.StandsOut, Design: Design(v.Design),
 		LeftOut: List(v.LeftOut, func(l model.LeftOut) LeftOut { return LeftOut(l) }),
 	}
 }
