@@ -32,21 +32,25 @@ func Analyze(ctx context.Context, s Study) (*Analysis, error) {
 	if a.arrange(); len(a.edited) == 0 {
 		return a, ctx.Err()
 	}
-	known := slices.Clone(a.controls)
-	for _, s := range a.edited {
+	held := a.setAside()
+	arms, known, reference := slices.Concat(a.edited, held), slices.Clone(a.controls), a.controls
+	for _, s := range arms {
 		known = append(known, s.past())
 	}
-	if err := a.model.fit(ctx, known, a.controls, History); err != nil {
+	if len(s.HeldOut) > 0 { // the arms may be most of the site
+		reference = known
+	}
+	if err := a.model.fit(ctx, known, reference, History); err != nil {
 		return nil, err
 	}
-	for i, s := range a.edited {
+	for i, s := range arms {
 		s.dispersion = known[len(a.controls)+i].dispersion
 	}
 	if s.Kind == Counts {
-		a.model.addTraits(a.edited, a.controls)
+		a.model.addTraits(a.edited, slices.Concat(held, a.controls))
 	}
-	if a.calibrate(); len(s.HeldOut) > 0 {
-		a.holdOut()
+	if a.calibrate(arms); len(s.HeldOut) > 0 {
+		a.compareWith(held)
 	}
 	return a, a.plan(ctx)
 }
@@ -123,8 +127,8 @@ func (a *Analysis) arrange() {
 	}
 }
 
-// calibrate reads the controls as placebos, and widens the model by what they show.
-func (a *Analysis) calibrate() {
+// calibrate reads the controls as placebos, and widens the model of the edited and held-out pages by what they show.
+func (a *Analysis) calibrate(arms []*series) {
 	m, placebos := a.model, make([]placebo, len(a.controls))
 	for i, s := range a.controls {
 		placebos[i] = m.placebo(s)
@@ -134,13 +138,8 @@ func (a *Analysis) calibrate() {
 		m.priors[term] = variance
 	}
 	a.sections = sections
-	for _, s := range a.edited {
+	for _, s := range arms {
 		s.dispersion *= inflation(placebos, common, m.placebo(s).variance)
-	}
-	for i, s := range a.controls {
-		if a.heldOut(s) {
-			s.dispersion *= inflation(placebos, common, placebos[i].variance)
-		}
 	}
 }
 
