@@ -41,19 +41,12 @@ func (p *panel) meanVolume(from, end int) float64 {
 // disagreement returns the variance that the effect gains where its pages' steps differ by more than was foretold, by
 // Cochran's Q. One of them may have gained a crawler or a link, which is no reason to believe in the rest.
 func (a *Analysis) disagreement(fit *solution) float64 {
-	var centre mean
-	steps := make([]reading, len(a.edited))
-	for i, s := range a.edited {
-		steps[i] = a.model.residualStep(s, fit.mean)
-		steps[i].variance *= s.dispersion
-		centre.add(steps[i].value, 1/steps[i].variance)
+	if len(a.study.HeldOut) > 0 { // widenByArms allows for it
+		return 0
 	}
-	q := 0.0
-	for _, own := range steps {
-		q += square(own.value-centre.value()) / own.variance
-	}
-	freedom := float64(len(steps) - 1)
-	return max(q-freedom, 0) / (freedom + spreadPages) / centre.weight
+	q, precision := a.scatter(a.edited, fit.mean)
+	q.add(1, spreadPages)
+	return max(q.value()-1, 0) / precision
 }
 
 // burst scans the runs of up to half the window for the one that stands furthest from the rest, the way that an effect points.

@@ -70,6 +70,9 @@ func (a *Analysis) Result(ctx context.Context) (Result, error) {
 		return Result{}, err
 	}
 	r := Result{Estimate: a.estimate(c), Kind: a.study.Kind, Scale: a.Scale}
+	if len(a.study.HeldOut) > 0 {
+		a.widenByArms(&r, c.solution)
+	}
 	if r.SiteChange, err = m.siteChange(c); err != nil {
 		return Result{}, err
 	}
@@ -92,10 +95,7 @@ func (a *Analysis) Result(ctx context.Context) (Result, error) {
 // siteChange returns the step that the edited pages alone would seem to have, had they only followed
 // the fitted site and their sections. It is the bias from leaving those terms out: A⁻¹ X'V⁻¹Z b.
 func (m *model) siteChange(c comparison) (change float64, err error) {
-	omitted, priors := slices.Concat(m.weeks[1:], m.scaling[:], m.traits, slices.Sorted(maps.Values(m.sections))), m.variances(0)
-	if m.bothArms != 0 {
-		omitted = append(omitted, m.bothArms)
-	}
+	omitted, priors := slices.Concat(m.weeks[1:], m.scaling[:], m.traits, m.bothArms, slices.Sorted(maps.Values(m.sections))), m.variances(0)
 	for _, term := range omitted {
 		priors[term] = 0
 	}

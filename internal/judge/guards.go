@@ -59,6 +59,8 @@ func (w *window) misleading() *refusal {
 		return w.misleadingCount()
 	case w.uncounted():
 		return refuse(model.TrackingChanged, "why.rate_stuck", nil)
+	case margin > w.maxMargin() && w.holdOut != nil:
+		return refuse(model.TooNoisy, "plan.unlike", args{"over_limit": w.overLimit(margin)})
 	case margin > w.maxMargin():
 		return refuse(model.ChangedAgain, "why.blurred", args{"over_limit": w.overLimit(margin)})
 	case w.result.SiteAudienceChanged():
