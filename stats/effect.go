@@ -57,6 +57,9 @@ func (a *Analysis) estimate(c comparison) Estimate {
 		base = countFreedom
 	}
 	freedom := 1 / (1/base + square(min(c.sectional/variance, 1))/float64(a.sections+2))
+	if len(a.study.HeldOut) > 0 {
+		freedom = min(freedom, a.armFreedom())
+	}
 	return Estimate{Effect: c.pages.value - site.value, Error: math.Sqrt(variance), Freedom: freedom}
 }
 
@@ -95,7 +98,10 @@ func (a *Analysis) Result(ctx context.Context) (Result, error) {
 // siteChange returns the step that the edited pages alone would seem to have, had they only followed
 // the fitted site and their sections. It is the bias from leaving those terms out: A⁻¹ X'V⁻¹Z b.
 func (m *model) siteChange(c comparison) (change float64, err error) {
-	omitted, priors := slices.Concat(m.weeks[1:], m.scaling[:], m.traits, m.bothArms, slices.Sorted(maps.Values(m.sections))), m.variances(0)
+	omitted, priors := slices.Concat(m.weeks[1:], m.scaling[:], m.traits, slices.Sorted(maps.Values(m.sections))), m.variances(0)
+	if m.bothArms != 0 {
+		omitted = append(omitted, m.bothArms)
+	}
 	for _, term := range omitted {
 		priors[term] = 0
 	}

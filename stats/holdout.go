@@ -18,11 +18,9 @@ func (a *Analysis) setAside() (held []*series) {
 }
 
 // compareWith makes the held-out pages all that the edited ones are compared with. The effect is a step
-// in points, where the site's move is one in log-odds. So both arms get a step and a trend in points as well.
+// in points, where the site's move is one in log-odds. So both arms get a step in points as well.
 func (a *Analysis) compareWith(held []*series) {
-	m := a.model
-	m.bothArms = []int{m.newTerm(flat), m.newTerm(square(candidateTrend * a.Scale))}
-	a.controls, a.study.FewControls = held, true
+	a.controls, a.model.bothArms, a.study.FewControls = held, a.model.newTerm(flat), true
 }
 
 // armFreedom returns the degrees of freedom of a randomised study's error, which rests in part on its own few pages.

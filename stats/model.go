@@ -13,7 +13,7 @@ type model struct {
 	scaling  [2]int    // the terms by which the site's move may be other than of the odds
 	sections map[string]int
 	effect   int   // the term of the step in question, if there is one
-	bothArms []int // those of the step and the trend that edited and held-out pages share; nil if none are held out
+	bothArms int   // that of the step which edited and held-out pages share; 0 if none are held out
 	trend    int   // that of a trend on the edited pages
 	traits   []int // the terms of the pages' traits; nil for a rate
 	rebound  int   // and that of the edited pages' own rebound
@@ -27,7 +27,7 @@ type model struct {
 
 	filter  filter // this and the rest are buffers
 	regress []step
-	values  [5][]float64
+	values  [4][]float64
 }
 
 // A change is some steps that are of one size, or nearly: their difference has pageShare of its variance.
@@ -171,8 +171,8 @@ func (m *model) stepsOf(s *series, edited bool) []step {
 			steps = append(steps, step{at, term, 1})
 		}
 		steps = m.traitSteps(steps, s, edited)
-		if m.bothArms != nil {
-			steps = append(steps, step{at, m.bothArms[0], 1 / s.slope})
+		if m.bothArms != 0 {
+			steps = append(steps, step{at, m.bothArms, 1 / s.slope})
 		}
 		if edited {
 			steps = append(steps, step{at, m.effect, 1 / s.slope})
@@ -202,12 +202,8 @@ func (m *model) curvesOf(s *series, edited bool) []curve {
 			add(term, func(p *point) float64 { return s.scaling[i] * (m.jumps[min(p.week, len(m.jumps)-1)] - m.jumps[first]) })
 		}
 	}
-	trend := func(p *point) float64 { return float64(p.week-first) / s.slope }
-	if m.bothArms != nil {
-		add(m.bothArms[1], trend)
-	}
 	if edited {
-		add(m.trend, trend)
+		add(m.trend, func(p *point) float64 { return float64(p.week-first) / s.slope })
 	}
 	return curves
 }

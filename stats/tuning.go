@@ -60,16 +60,15 @@ const (
 
 // Allowances for the model's being wrong.
 const (
-	baseFreedom    = 60    // degrees of freedom of an estimate's error, since every variance in it is itself an estimate
-	tailFreedom    = 8     // of the t distribution by which the drift is fitted, so that one wild week does not decide
-	wild           = 16    // the most that one squared, standardised residual counts for
-	calmWeeks      = 4     // unsurprising weeks that join each page's own, when its dispersion is judged
-	calmControls   = 30    // likewise, controls that missed by just what was foretold
-	pooledBias     = 0.005 // as a fraction: each edit's estimate is a little off by how its pages were picked, and that does not average out
-	typicalTrend   = 0.005 // a week, as a fraction: a trend that could pass for an effect
-	candidateTrend = 0.01  // likewise: one that all of a hold-out's pages may be on, since they were picked for it
-	typicalEffect  = 0.07  // as a fraction: the effect that such a trend is weighed against, and that an author may well have
-	trendBenefit   = 0.55  // the log of the prior odds on the trend
+	baseFreedom   = 60    // degrees of freedom of an estimate's error, since every variance in it is itself an estimate
+	tailFreedom   = 8     // of the t distribution by which the drift is fitted, so that one wild week does not decide
+	wild          = 16    // the most that one squared, standardised residual counts for
+	calmWeeks     = 4     // unsurprising weeks that join each page's own, when its dispersion is judged
+	calmControls  = 30    // likewise, controls that missed by just what was foretold
+	pooledBias    = 0.005 // as a fraction: each edit's estimate is a little off by how its pages were picked, and that does not average out
+	typicalTrend  = 0.005 // a week, as a fraction: a trend that could pass for an effect
+	typicalEffect = 0.07  // as a fraction: the effect that such a trend is weighed against, and that an author may well have
+	trendBenefit  = 0.55  // the log of the prior odds on the trend
 )
 
 // Changes of audience. The first four are multiples of a page's usual share of the site's visits.

@@ -18,11 +18,11 @@ import (
 
 const readme = "../../README.md"
 
-// manual returns the text of the README and each page of docs, by file.
+// manual returns the text of the README, each page of docs and the skill, by file.
 func manual(t *testing.T) map[string]string {
 	files, _ := filepath.Glob("../../docs/*.md")
 	pages := map[string]string{}
-	for _, file := range append(files, readme) {
+	for _, file := range append(files, readme, "../../skills/afterword/SKILL.md") {
 		text, err := os.ReadFile(file)
 		if err != nil {
 			t.Fatal(err)

@@ -37,14 +37,14 @@ type actionsRunner struct {
 	readOnly  atomic.Bool
 }
 
-func newActionsRunner(t *testing.T, origin *gittest.Repo) *actionsRunner {
-	text, err := os.ReadFile("../../docs/deploy/github-actions.yml")
+func newActionsRunner(t *testing.T, origin *gittest.Repo, file, job string) *actionsRunner {
+	text, err := os.ReadFile("../../docs/deploy/" + file)
 	must(t, err)
 	var workflow struct {
 		Jobs map[string]struct{ Steps []workflowStep }
 	}
 	must(t, yaml.Unmarshal(text, &workflow))
-	r := &actionsRunner{t: t, steps: workflow.Jobs["pass"].Steps, origin: origin, workspace: t.TempDir(), temp: t.TempDir(),
+	r := &actionsRunner{t: t, steps: workflow.Jobs[job].Steps, origin: origin, workspace: t.TempDir(), temp: t.TempDir(),
 		values: map[string]string{"${{ github.token }}": "job-token", "${{ secrets.AFTERWORD_STATE_KEY }}": "the key"}}
 	origin.Git("config", "http.receivepack", "true")
 	git := gitHost(t, origin)
@@ -135,7 +135,7 @@ func TestTheActionsExampleKeepsItsStateWithNoCache(t *testing.T) {
 	site.Repo.Commit("Add afterword", gittest.Files{"afterword.yaml": fmt.Sprintf(
 		`sites: [{name: docs, repo: ., traffic: %q, notify: [{webhook: {url: "${SLACK_WEBHOOK}", secret: %q}}]}]`,
 		filepath.Join(site.Dir, "traffic.csv"), sitetest.Secret)})
-	r := newActionsRunner(t, site.Repo)
+	r := newActionsRunner(t, site.Repo, "github-actions.yml", "pass")
 	r.values["${{ secrets.SLACK_WEBHOOK }}"] = site.Hook.URL
 
 	// The job reads the real clock, by which the edit would be history. So it starts from an earlier pass's database.

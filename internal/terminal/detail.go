@@ -63,6 +63,7 @@ func (s Screen) origin(d query.Detail) {
 	if d.Attribution != "" {
 		s.labelled("found_by", s.say("show.by."+string(d.Attribution), nil))
 	}
+	s.field(s.say("plan.label", nil), s.design(d.Design))
 	s.labelled("thread", d.Thread)
 	if d.PullRequest != 0 {
 		s.labelled("request", s.say("show.pull_request", args{"n": message.Verbatim(strconv.Itoa(d.PullRequest))}))

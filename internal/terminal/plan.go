@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"afterword/internal/english"
+	"afterword/internal/message"
 	"afterword/internal/model"
 	"afterword/internal/wire"
 )
@@ -113,6 +114,17 @@ func previewParts(p wire.Preview) []paragraph {
 		parts = append(parts, paragraph{text: "It disturbs no other measurement."})
 	}
 	return parts
+}
+
+// design says how an edit that had a plan is judged, and is otherwise empty.
+func (s Screen) design(d model.Design) string {
+	switch {
+	case d.Randomised:
+		return s.say("plan.randomised", args{"plan": message.Verbatim(d.Plan)})
+	case d.Plan != "":
+		return s.say("plan.not_followed", args{"plan": message.Verbatim(d.Plan)}) + " " + d.Deviation
+	}
+	return ""
 }
 
 func forecast(f wire.Forecast) string {
