@@ -2,7 +2,6 @@ package judge
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -70,9 +69,9 @@ func tenuresByURL(pages []*page) map[string][]*tenure {
 	return tenures
 }
 
-// assignCounts gives each URL's traffic to the pages that have had it, and returns their daily sum.
-func assignCounts(pages []*page, counts map[string][]stats.Count) []stats.Count {
-	tenures, matched := tenuresByURL(pages), map[int32]int32{}
+// assignCounts gives each URL's traffic to the pages that have had it.
+func assignCounts(pages []*page, counts map[string][]stats.Count) {
+	tenures := tenuresByURL(pages)
 	for url, days := range counts {
 		held := tenures[strings.ToLower(url)]
 		for len(held) > 0 && len(days) > 0 {
@@ -86,16 +85,20 @@ func assignCounts(pages []*page, counts map[string][]stats.Count) []stats.Count 
 			if t.until < forever { // on the day of a move, the page was at both URLs
 				t.page.atOldURLs = merge(t.page.atOldURLs, stats.Between(part, int32(t.until+1), int32(forever)))
 			}
-			for _, c := range part {
-				matched[c.Day] += c.Visits
-			}
 		}
 	}
-	sum := make([]stats.Count, 0, len(matched))
-	for _, day := range slices.Sorted(maps.Keys(matched)) {
-		sum = append(sum, stats.Count{Day: day, Visits: matched[day]})
+}
+
+// dailySum adds up the pages' counts, which all fall on some days.
+func dailySum(pages []*page, days model.Days) []stats.Count {
+	sums := make([]stats.Count, days.Until-days.Since+1)
+	for _, p := range pages {
+		for _, c := range p.counts {
+			sum := &sums[c.Day-int32(days.Since)]
+			*sum = stats.Count{Day: c.Day, Visits: sum.Visits + c.Visits, Bounces: sum.Bounces + c.Bounces}
+		}
 	}
-	return sum
+	return slices.DeleteFunc(sums, func(c stats.Count) bool { return c.Visits == 0 })
 }
 
 // holder returns the tenure that a visit to a URL belongs to on a day, and the next day on

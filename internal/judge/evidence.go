@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"afterword/internal/model"
+	"afterword/stats"
 )
 
 // describe returns what every verdict shows: the pages, and their raw counts up to end.
 func (t *trial) describe(pages []editedPage, controls []*span, end model.Day) model.Judgement {
 	v := model.Verdict{Pages: []string{}, ChangeKind: t.changeKind(), Metric: t.settings.Metric, Method: Method}
 	e := model.Evidence{Landing: t.landing, Controls: len(controls)}
-	weeks := make([]model.Week, (Lookback+Lookahead)/7)
+	var edited weekly
 	first := t.landing - Lookback
 	if days := t.daysFrom(first); len(days) > 0 && days[0].day < t.landing {
 		first = days[0].day
@@ -29,14 +30,11 @@ func (t *trial) describe(pages []editedPage, controls []*span, end model.Day) mo
 		}
 		v.VisitsBefore += c.Before.Visits
 		v.Visits += c.After.Visits
-		t.addWeeks(&p.span, end, func(week int) *model.Tally { return &weeks[week].Edited })
+		t.addWeeks(&edited, p.counts, end, +1)
 	}
 	v.Pages = slices.Compact(v.Pages) // a file can take over another's URL
-	for _, s := range controls {
-		t.addWeeks(s, end, func(week int) *model.Tally { return &weeks[week].Untouched })
-	}
-	for i, w := range weeks {
-		w.Start = t.landing - Lookback + model.Day(7*i)
+	for i, untouched := range t.weeksOf(controls, end) {
+		w := model.Week{Start: t.landing - Lookback + model.Day(7*i), Edited: edited[i], Untouched: untouched}
 		side := &e.Untouched.Before
 		if w.Start >= t.landing {
 			w.Start, side = w.Start+1, &e.Untouched.After
@@ -49,20 +47,48 @@ func (t *trial) describe(pages []editedPage, controls []*span, end model.Day) mo
 	return model.Judgement{Verdict: v, Evidence: e}
 }
 
-// addWeeks adds a page's days to their weeks' tallies. No week holds the landing day.
-func (t *trial) addWeeks(s *span, end model.Day, tallyOf func(week int) *model.Tally) {
-	counts := s.counts
-	for week, last := 0, t.landing-Lookback+6; last <= end; week, last = week+1, last+7 {
-		if last == t.landing+6 {
-			counts, last = s.within(t.landing+1, end), last+1
+// A weekly is a tally for each week around a landing.
+type weekly [(Lookback + Lookahead) / 7]model.Tally
+
+// addWeeks adds counts to their weeks' tallies, or with a sign of -1 takes them away.
+// No week holds the landing day.
+func (t *trial) addWeeks(weeks *weekly, counts []stats.Count, end model.Day, sign int) {
+	for _, c := range stats.Between(counts, int32(t.landing-Lookback), int32(end)) {
+		day := model.Day(c.Day)
+		if day == t.landing {
+			continue
 		}
-		n := 0
-		for n < len(counts) && model.Day(counts[n].Day) <= last {
-			n++
+		if day > t.landing {
+			day--
 		}
-		sum := tallyOf(week)
-		*sum, counts = sum.Add(tally(counts[:n])), counts[n:]
+		sum := &weeks[(day-t.landing+Lookback)/7]
+		sum.Visits, sum.Bounces = sum.Visits+sign*int(c.Visits), sum.Bounces+sign*int(c.Bounces)
 	}
+}
+
+// weeksOf adds up some pages' spans. Where they are most of the site, it is
+// far less work to start from the site's sum and take away what they lack.
+func (t *trial) weeksOf(spans []*span, end model.Day) (weeks weekly) {
+	if t.matched == nil || 2*len(spans) < len(t.pages) {
+		for _, s := range spans {
+			t.addWeeks(&weeks, s.counts, end, +1)
+		}
+		return weeks
+	}
+	t.addWeeks(&weeks, t.matched, end, +1)
+	included := make(map[*page]bool, len(spans))
+	for _, s := range spans {
+		if included[s.page] = true; s.from > t.landing-Lookback || s.through < end {
+			t.addWeeks(&weeks, s.page.counts, end, -1)
+			t.addWeeks(&weeks, s.counts, end, +1)
+		}
+	}
+	for _, p := range t.pages {
+		if !included[p] {
+			t.addWeeks(&weeks, p.counts, end, -1)
+		}
+	}
+	return weeks
 }
 
 // compare returns a page's counts on both sides of the landing, up to end.

@@ -31,8 +31,7 @@ func (w *window) allowForMoves(s span) (span, *refusal) {
 	through, recent := min(s.through, w.end), max(s.from, w.landing-recentDays)
 	for i := range s.events {
 		e := &s.events[i]
-		renamed := !e.Indirect && e.url != e.wasURL && e.url != "" && e.wasURL != ""
-		if renamed && recent < e.day && e.day < through {
+		if recent < e.day && e.day < through && e.renames() {
 			if r := w.lostInMove(s.page, e, max(s.from, e.day-recentDays), through); r != nil {
 				return s, r.final()
 			}
@@ -56,6 +55,11 @@ func (w *window) allowForMoves(s span) (span, *refusal) {
 		s.from, s.counts = recent, s.within(recent, s.through)
 	}
 	return s, nil
+}
+
+// renames reports whether a change of the page's own moved it to another URL.
+func (e *event) renames() bool {
+	return e.url != e.wasURL && e.url != "" && e.wasURL != "" && !e.Indirect
 }
 
 // replacedNear refuses a page if another copy of the site took over too near the landing to leave a comparison.

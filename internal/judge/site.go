@@ -61,7 +61,7 @@ type Site struct {
 	settings Settings
 	today    model.Day
 	days     []dayTotal    // those with traffic, ascending
-	matched  []stats.Count // each day's visits to the repository's pages
+	matched  []stats.Count // each day's sum over the repository's pages
 	pages    []*page       // in an order that later changes and traffic do not alter
 	byEdit   map[string][]*page
 	byCommit map[string][]*page
@@ -93,12 +93,20 @@ func New(pages []model.Page, traffic model.Traffic, settings Settings, today mod
 		return s
 	}
 	s.trace(pages)
-	s.matched = assignCounts(s.pages, counts)
+	assignCounts(s.pages, counts)
+	s.matched = dailySum(s.pages, traffic.Span())
 	for _, p := range s.pages {
 		p.steps = stepsOf(p.materialEvents())
 	}
 	s.findHoldOuts()
 	return s
+}
+
+// For returns the site as judged by another metric of the same counts.
+func (s *Site) For(m model.Metric) *Site {
+	other := *s
+	other.settings.Metric = m
+	return &other
 }
 
 // Edit judges the changes that belong to an edit.

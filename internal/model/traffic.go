@@ -28,7 +28,7 @@ func (t Traffic) Span() Days {
 // Of returns the series as a metric is judged from it. A count is judged in the place of visits,
 // so a count of the part, such as clicks among impressions, is put there.
 func (t Traffic) Of(m Metric) Traffic {
-	if !m.Count || m == Visits {
+	if !m.CountsParts() {
 		return t
 	}
 	parts := Traffic{Pages: t.Pages}
@@ -45,6 +45,9 @@ func (t Traffic) Of(m Metric) Traffic {
 	}
 	return parts
 }
+
+// CountsParts reports whether a metric is the count of a series' part, and not of its whole or the rate of the two.
+func (m Metric) CountsParts() bool { return m.Count && m != Visits }
 
 // A TrafficDay holds at most one Count a page, in no set order.
 type TrafficDay struct {

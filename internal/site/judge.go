@@ -20,8 +20,17 @@ type Judge struct {
 // Judge returns the site, ready to have edits judged.
 func (s *Site) Judge() *Judge {
 	j := &Judge{s, map[model.Metric]func() *judge.Site{}}
+	type series struct {
+		source string
+		parts  bool
+	}
+	arranged := map[series]func() *judge.Site{} // a rate and the count of its whole, such as visits, share one
 	for _, m := range s.Progress.Metrics() {
-		j.byMetric[m] = sync.OnceValue(func() *judge.Site { return s.arrange(m) })
+		key := series{s.Progress.SourceOf(m).Key, m.CountsParts()}
+		if arranged[key] == nil {
+			arranged[key] = sync.OnceValue(func() *judge.Site { return s.arrange(m) })
+		}
+		j.byMetric[m] = sync.OnceValue(func() *judge.Site { return arranged[key]().For(m) })
 	}
 	return j
 }

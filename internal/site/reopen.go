@@ -136,7 +136,11 @@ func (u *Update) guardsChanged(e store.Edit) bool {
 		if i < 0 {
 			return m != e.Metric && judge.HasGuards(e.Verdict) && e.Method == judge.Method
 		}
-		return u.inputs.counts[u.Progress.SourceOf(m).Key].affect(e.Others[i], 0, u.DaysAround(e.Landed))
+		guard, source, completed := e.Others[i], u.Progress.SourceOf(m), model.Day(0)
+		if guard.WindowDays > 0 { // its window is its goal's, so later days cannot lift a refusal
+			completed = u.Day(e.Landed) + model.Day(guard.WindowDays+max(source.Settle, 1)+2) // a day late, in case the source has another zone
+		}
+		return u.inputs.counts[source.Key].affect(guard, completed, u.DaysAround(e.Landed))
 	})
 }
 
