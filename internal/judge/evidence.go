@@ -11,7 +11,7 @@ import (
 func (t *trial) describe(pages []editedPage, controls []*span, end model.Day) model.Judgement {
 	v := model.Verdict{Pages: []string{}, ChangeKind: t.changeKind(), Metric: t.settings.Metric, Method: Method}
 	e := model.Evidence{Landing: t.landing, Controls: len(controls)}
-	var edited weekly
+	var edited weekTallies
 	first := t.landing - Lookback
 	if days := t.daysFrom(first); len(days) > 0 && days[0].day < t.landing {
 		first = days[0].day
@@ -47,12 +47,12 @@ func (t *trial) describe(pages []editedPage, controls []*span, end model.Day) mo
 	return model.Judgement{Verdict: v, Evidence: e}
 }
 
-// A weekly is a tally for each week around a landing.
-type weekly [(Lookback + Lookahead) / 7]model.Tally
+// weekTallies holds a tally for each week around a landing.
+type weekTallies [(Lookback + Lookahead) / 7]model.Tally
 
 // addWeeks adds counts to their weeks' tallies, or with a sign of -1 takes them away.
 // No week holds the landing day.
-func (t *trial) addWeeks(weeks *weekly, counts []stats.Count, end model.Day, sign int) {
+func (t *trial) addWeeks(weeks *weekTallies, counts []stats.Count, end model.Day, sign int) {
 	for _, c := range stats.Between(counts, int32(t.landing-Lookback), int32(end)) {
 		day := model.Day(c.Day)
 		if day == t.landing {
@@ -68,7 +68,7 @@ func (t *trial) addWeeks(weeks *weekly, counts []stats.Count, end model.Day, sig
 
 // weeksOf adds up some pages' spans. Where they are most of the site, it is
 // far less work to start from the site's sum and take away what they lack.
-func (t *trial) weeksOf(spans []*span, end model.Day) (weeks weekly) {
+func (t *trial) weeksOf(spans []*span, end model.Day) (weeks weekTallies) {
 	if t.matched == nil || 2*len(spans) < len(t.pages) {
 		for _, s := range spans {
 			t.addWeeks(&weeks, s.counts, end, +1)

@@ -13,7 +13,7 @@ func TestWeeksAreTheSameByEitherSum(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 0))
 	site, end := &Site{}, model.Day(landing+28)
 	var spans []*span
-	var want weekly
+	var want weekTallies
 	for i := range 40 {
 		p := &page{}
 		for day := range int32(last) {
