@@ -14,6 +14,7 @@ package stats
 type filter struct {
 	jumps  []float64 // the variance of each point's jump, beyond the level's slow walk
 	stages []stage
+	later  []carried // see normal.addSteps
 }
 
 // A stage is what the filter keeps of one point. None of it depends on the values.

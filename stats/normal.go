@@ -2,6 +2,7 @@ package stats
 
 import (
 	"errors"
+	"slices"
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
@@ -47,19 +48,7 @@ func (n *normal) at(i, j int) float64 { return n.row(i)[j] + n.row(j)[i] }
 // add adds one series, times a weight. The filter has run forward and backward, the
 // steps are in the order of their points, and the curves' values are overwritten.
 func (n *normal) add(f *filter, steps []step, curves []curve, weight float64) {
-	// For points i <= j, the information of two steps is the first element of L[i]'…L[j-1]' N[j].
-	for j, late := range steps {
-		row, at := n.row(late.term), late.at
-		a, b := weight*late.size*f.stages[at].onLevel, weight*late.size*f.stages[at].onDrift
-		row[late.term] += late.size * a / 2
-		for i := j - 1; i >= 0; i-- {
-			early := &steps[i]
-			for ; at > early.at; at-- {
-				a, b = f.stages[at-1].back(a, b)
-			}
-			row[early.term] += early.size * a
-		}
-	}
+	n.addSteps(f, steps, weight)
 	for j, c := range curves {
 		f.innovate(c.values)
 		for i, other := range curves[:j+1] {
@@ -80,6 +69,35 @@ func (n *normal) add(f *filter, steps []step, curves []curve, weight float64) {
 			row[s.term] += weight * s.size * c.values[s.at]
 		}
 	}
+}
+
+// A carried is a step's column of N on its way back through the earlier points.
+type carried struct {
+	term         int
+	level, drift float64
+}
+
+// addSteps adds the products of the steps. For points i <= j, the information of two steps is the first element
+// of L[i]'…L[j-1]' N[j]. All later steps go back through each point together, so that no product waits for the last.
+func (n *normal) addSteps(f *filter, steps []step, weight float64) {
+	later, at := f.later[:0], len(f.stages)-1
+	for _, s := range slices.Backward(steps) {
+		for ; at > s.at; at-- {
+			k := &f.stages[at-1]
+			for j := range later {
+				c := &later[j]
+				c.level, c.drift = k.back(c.level, c.drift)
+			}
+		}
+		row := n.row(s.term)
+		for j := range later {
+			row[later[j].term] += s.size * later[j].level
+		}
+		own := carried{s.term, weight * s.size * f.stages[at].onLevel, weight * s.size * f.stages[at].onDrift}
+		row[s.term] += s.size * own.level / 2
+		later = append(later, own)
+	}
+	f.later = later
 }
 
 // A solution is the posterior of the terms.

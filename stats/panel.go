@@ -1,7 +1,7 @@
 package stats
 
 import (
-	"cmp"
+	"math/bits"
 	"slices"
 	"sort"
 )
@@ -98,22 +98,23 @@ func sample(pages []Page, from, through int32, limit int) []Page {
 	if len(pages) <= limit {
 		return pages
 	}
-	type rank struct{ page, visits int }
-	ranks := make([]rank, len(pages))
+	// A rank is one number, which sorts faster than a pair: the visits, negated, above the page's index.
+	shift, ranks := bits.Len(uint(len(pages))), make([]int64, len(pages))
 	for i, page := range pages {
-		ranks[i].page = i
+		var visits int64
 		for _, c := range Between(page.Counts, from, through) {
-			ranks[i].visits += int(c.Visits)
+			visits += int64(c.Visits)
 		}
+		ranks[i] = -visits<<shift | int64(i)
 	}
-	slices.SortFunc(ranks, func(a, b rank) int { return cmp.Or(b.visits-a.visits, a.page-b.page) })
+	slices.Sort(ranks)
 	chosen, half := make([]Page, limit), limit/2
 	for i := range chosen {
 		at := i
 		if i > half {
 			at = half + (i-half)*(len(pages)-half)/(limit-half)
 		}
-		chosen[i] = pages[ranks[at].page]
+		chosen[i] = pages[ranks[at]&(1<<shift-1)]
 	}
 	return chosen
 }

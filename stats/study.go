@@ -17,8 +17,6 @@
 // fractions, and days are numbers with any origin.
 package stats
 
-import "sort"
-
 // History is the most days before a landing that are read.
 const History = 7 * 24
 
@@ -37,12 +35,19 @@ func Between(counts []Count, from, through int32) []Count {
 // so the first and the last bound the search, and on a page with visits every day they settle it.
 func firstFrom(counts []Count, day int64) int {
 	n := int64(len(counts))
-	if n == 0 {
+	if n == 0 || day <= int64(counts[0].Day) {
 		return 0
 	}
 	low := min(max(n-1-(int64(counts[n-1].Day)-day), 0), n)
 	high := min(max(day-int64(counts[0].Day), low), n)
-	return int(low) + sort.Search(int(high-low), func(i int) bool { return int64(counts[int(low)+i].Day) >= day })
+	for low < high { // by hand, since this runs several times for each page of each study
+		if middle := (low + high) >> 1; int64(counts[middle].Day) < day {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	return int(low)
 }
 
 // A Step is a change to a page that may have moved its rate for good.
