@@ -20,17 +20,6 @@ const (
 // Measured reports whether the measurement succeeded, which makes it final.
 func (o Outcome) Measured() bool { return o == Improved || o == Worsened || o == NoChange }
 
-// Label returns the word that people read for an outcome, which may be inconclusive or only possible.
-func (o Outcome) Label(inconclusive, possible bool) string {
-	switch {
-	case inconclusive:
-		return "inconclusive"
-	case possible:
-		return "possibly " + string(o)
-	}
-	return string(o)
-}
-
 // A Reason says why an edit, or one of its pages, has no measurement.
 type Reason string
 
