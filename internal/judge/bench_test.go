@@ -45,3 +45,21 @@ func BenchmarkNew(b *testing.B) {
 		New(r.pages, traffic, defaults, r.End()+1)
 	}
 }
+
+func BenchmarkPlan(b *testing.B) {
+	r := newRepo(sim.New(sim.Options{Seed: 1, Pages: 2000, Daily: 100_000, Start: landing - Lookback, Days: Lookback}))
+	e := r.edit("skill", landing, six...)
+	s := r.site(defaults, landing)
+	for name, request := range map[string]*PlanRequest{"plan": {}, "small effect": {Effect: 2}, "hold-out": {HoldOut: true}, "preview": nil} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				o := must(s.Outlook(noon(landing), func(string) bool { return true }))
+				if request == nil {
+					must(o.Preview(b.Context(), e.ID, e.Skill))
+				} else {
+					must(o.Plan(b.Context(), *request))
+				}
+			}
+		})
+	}
+}
