@@ -53,7 +53,7 @@ func BenchmarkPlan(b *testing.B) {
 	for name, request := range map[string]*PlanRequest{"plan": {}, "small effect": {Effect: 2}, "hold-out": {HoldOut: true}, "preview": nil} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				o := must(s.Outlook(noon(landing), func(string) bool { return true }))
+				o := s.Outlook(noon(landing), func(string) bool { return true })
 				if request == nil {
 					must(o.Preview(b.Context(), e.ID, e.Skill))
 				} else {

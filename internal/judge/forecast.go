@@ -2,16 +2,16 @@ package judge
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
+	"afterword/internal/message"
 	"afterword/internal/model"
 	"afterword/stats"
 )
 
-// ErrNoTraffic is returned for a site that has no counts to look ahead from.
-var ErrNoTraffic = errors.New("there is no traffic to go by")
+// oldestTraffic is how many days before a landing the traffic may end, and still say what visits to expect.
+const oldestTraffic = 56
 
 // An Outlook is a site whose visits go on as they have, for asking about changes that have not landed.
 // A forecast is the usual trial on that site, stopped where it would read the result. So it has the
@@ -21,19 +21,25 @@ type Outlook struct {
 	now     time.Time
 	landing model.Day // of a change that reaches the branch now
 	last    model.Day // of the real traffic
+	stale   *refusal  // set if that is too old to go by
 }
 
 // Outlook looks ahead from now. The site must have no change from after then.
 // The function says whether an edit still awaits its verdict.
-func (s *Site) Outlook(now time.Time, measuring func(edit string) bool) (*Outlook, error) {
-	if len(s.days) == 0 {
-		return nil, ErrNoTraffic
-	}
-	o := &Outlook{now: now, landing: model.DayOf(now.Add(s.settings.DeployDelay), s.settings.Zone), last: s.days[len(s.days)-1].day}
-	o.availability = availability{s.projected(o.landing), o.landing + 1, func(e *event) bool {
+func (s *Site) Outlook(now time.Time, measuring func(edit string) bool) *Outlook {
+	o := &Outlook{now: now, landing: model.DayOf(now.Add(s.settings.DeployDelay), s.settings.Zone)}
+	o.availability = availability{s, o.landing + 1, func(e *event) bool {
 		return e.Change.Edit != "" && s.due(e.day, Lookahead) > o.landing && measuring(e.Change.Edit)
 	}}
-	return o, nil
+	if len(s.days) > 0 {
+		o.last = s.days[len(s.days)-1].day
+	}
+	if since := o.landing - oldestTraffic; o.last < since {
+		o.stale = refuse(model.AwaitingTraffic, "plan.no_traffic", args{"date": message.Date(since)})
+	} else {
+		o.Site = s.projected(o.landing)
+	}
+	return o
 }
 
 // projected returns a copy of the site in which the last recentDays of traffic repeat, until every window after a landing is complete.
@@ -86,6 +92,9 @@ func (o *Outlook) newTrial(touched []*page) *trial {
 
 // forecast runs such a trial.
 func (o *Outlook) forecast(ctx context.Context, t *trial) (model.Forecast, error) {
+	if r := o.stale; r != nil {
+		return model.Forecast{Metric: o.settings.Metric, Reason: r.reason, Explanation: o.explain(r), TrafficThrough: o.last}, nil
+	}
 	j, err := t.judge(ctx)
 	v, m := j.Verdict, o.settings.Metric
 	f := model.Forecast{

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"afterword/internal/english"
+	"afterword/internal/message"
 	"afterword/internal/model"
 )
 
@@ -38,6 +39,9 @@ type PlanRequest struct {
 // Plan returns the fewest of the pages with most to gain that would show an effect or, if none would, those that come closest.
 // A hold-out has only its Pairs, for the caller to store. If one of the skill's still awaits its edit, that is returned instead.
 func (o *Outlook) Plan(ctx context.Context, r PlanRequest) (model.Plan, error) {
+	if o.stale != nil {
+		return o.describePlan(ctx, r, nil, nil)
+	}
 	ranked := o.rank(o.last-recentDays+1, o.last)
 	if h := o.awaiting(r); h != nil {
 		return o.planOf(ctx, r, h, ranked)
@@ -149,8 +153,8 @@ func (o *Outlook) describePlan(ctx context.Context, r PlanRequest, toEdit, held 
 	if o.settings.Metric.Count {
 		plan.Effect = cmp.Or(r.Effect, usualPercent)
 	}
-	if len(toEdit) == 0 {
-		plan.Explanation = "No page is free to edit and has readers enough."
+	if len(toEdit) == 0 && o.stale == nil {
+		plan.Explanation = message.Say("plan.no_page_free", nil).In(o.settings.Language)
 	}
 	return plan, err
 }

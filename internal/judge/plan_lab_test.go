@@ -14,7 +14,7 @@ import (
 
 // outlook looks ahead from the morning of a day, with the traffic of the days before it.
 func (r *repo) outlook(settings Settings, day model.Day, measuring ...string) *Outlook {
-	return must(r.site(settings, day).Outlook(day.Start(time.UTC), func(edit string) bool { return slices.Contains(measuring, edit) }))
+	return r.site(settings, day).Outlook(day.Start(time.UTC), func(edit string) bool { return slices.Contains(measuring, edit) })
 }
 
 // stored returns a plan's hold-out as it would be stored on the morning of a day.

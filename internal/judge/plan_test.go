@@ -37,6 +37,19 @@ func TestPlanTakesMorePagesForASmallerEffect(t *testing.T) {
 	}
 }
 
+func TestAForecastNeedsRecentTraffic(t *testing.T) {
+	r := calmRepo()
+	fresh := r.plan(defaults, r.End()+1, PlanRequest{})
+	if late := r.plan(defaults, r.End()+40, PlanRequest{}); !late.Measurable || late.TrafficThrough != r.End() || late.Edit[0] != fresh.Edit[0] {
+		t.Errorf("with a late export: %+v", late)
+	}
+	for _, day := range []model.Day{r.Start, r.End() + 60} {
+		if p := r.plan(defaults, day, PlanRequest{HoldOut: true}); p.Measurable || p.Reason != model.AwaitingTraffic || p.HoldOut != nil {
+			t.Errorf("on %s: %+v", day, p)
+		}
+	}
+}
+
 func TestPlanSkipsPagesThatAreNotFree(t *testing.T) {
 	r, settings, toEdit, held := drawn()
 	r.change(landing-20, 12).moveTo("")
@@ -159,9 +172,9 @@ func TestPreviewNamesWhatAChangeWouldDisturb(t *testing.T) {
 	r.edit("other", landing-50, 22)
 	e := r.edit("third", landing+5, held[0], 20, 21, 22)
 	r.last(21).small(2)
-	o := must(r.site(settings, landing+5).Outlook(noon(landing+5).Add(time.Minute), func(id string) bool {
+	o := r.site(settings, landing+5).Outlook(noon(landing+5).Add(time.Minute), func(id string) bool {
 		return id == planned.ID || id == blurred.ID || id == brushed.ID
-	}))
+	})
 	p := must(o.Preview(t.Context(), e.ID, e.Skill))
 	if !slices.Equal(p.Disturbs, []string{planned.ID, blurred.ID}) || !slices.Equal(p.HeldOut, r.urls(held[:1])) || len(p.Pages) != 4 {
 		t.Errorf("got %+v", p)

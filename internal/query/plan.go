@@ -68,7 +68,7 @@ func (s Service) Preview(ctx context.Context, name, skill, patch string) (previe
 
 // blameQuestion marks the errors that the asker can do something about.
 func blameQuestion(err error) error {
-	if errors.Is(err, judge.ErrTooFewPages) || errors.Is(err, judge.ErrNoTraffic) || errors.Is(err, site.ErrBadPatch) {
+	if errors.Is(err, judge.ErrTooFewPages) || errors.Is(err, site.ErrBadPatch) {
 		return fmt.Errorf("%w: %w", ErrBadQuestion, err)
 	}
 	return err

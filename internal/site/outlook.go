@@ -76,7 +76,7 @@ func (j *Judge) outlook(skill string, measuring func(string) bool) (*judge.Outlo
 	if err := j.site.Outage(goal); err != nil {
 		return nil, err
 	}
-	return j.By(goal).Outlook(j.site.Now, measuring)
+	return j.By(goal).Outlook(j.site.Now, measuring), nil
 }
 
 // measuring returns a function that says whether an edit awaits its verdict. It judges

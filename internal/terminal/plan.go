@@ -129,8 +129,11 @@ func (s Screen) design(d model.Design) string {
 
 func forecast(f wire.Forecast) string {
 	lead := fmt.Sprintf("If it lands now, and visits go on as in the four weeks through %s, ", f.TrafficThrough)
-	if !f.Measurable {
-		return lead + "it will get no verdict, for this reason: " + f.Explanation
+	switch {
+	case f.Reason == model.AwaitingTraffic:
+		return f.Explanation
+	case !f.Measurable:
+		return lead + "it will get no verdict. The refusal would read: " + f.Explanation
 	}
 	against := ""
 	if f.Randomised {

@@ -25,7 +25,7 @@ type Forecast struct {
 	Reason         model.Reason `json:"reason,omitempty"`
 	Explanation    string       `json:"explanation,omitempty"`
 	LeftOut        []LeftOut    `json:"left_out,omitempty"`
-	TrafficThrough model.Day    `json:"traffic_through"`
+	TrafficThrough model.Day    `json:"traffic_through,omitzero"`
 	Design
 }
 
