@@ -158,7 +158,7 @@ func TestHeldOutPagesMayBeTheRestOfTheSite(t *testing.T) {
 		e := r.edit("skill", landing, r.numbers(plan.Edit)...)
 		r.Plant(r.numbers(plan.Edit), landing+1, -14)
 		if metric.Count {
-			r.Alter(r.numbers(plan.Edit), landing+1, r.End(), func(c sim.Cell) sim.Cell { return c.Add(c) })
+			r.Alter(r.numbers(plan.Edit), landing+1, r.End(), func(c sim.Cell) sim.Cell { return sim.Cell{Visits: 2 * c.Visits} })
 		}
 		expect(t, must(r.site(settings, later).Edit(t.Context(), e)).Verdict, model.Improved, "")
 		r.silence(r.numbers(plan.HeldOut)[1:], landing+1, r.End())
@@ -182,5 +182,17 @@ func TestPreviewNamesWhatAChangeWouldDisturb(t *testing.T) {
 	j := must(r.site(settings, later).Edit(t.Context(), e))
 	if near(t, "the margin", p.Margin/(j.Verdict.High-j.Verdict.Effect), 1, 0.2); p.VerdictOn != j.Completed {
 		t.Errorf("the verdict was forecast for %s, and came on %s", p.VerdictOn, j.Completed)
+	}
+}
+
+func TestPreviewOfAChangeWithNoSkillKeepsTouchUpsAsControls(t *testing.T) {
+	r := calmRepo()
+	e := r.edit("", landing, r.All()...)
+	for _, page := range r.All()[1:] {
+		r.last(page).small(2)
+	}
+	p := must(r.outlook(defaults, landing).Preview(t.Context(), e.ID, ""))
+	if v := r.judge(e).Verdict; !p.Measurable || !v.Outcome.Measured() || len(p.Pages) != len(r.Pages) {
+		t.Errorf("forecast %+v for %+v", p, v)
 	}
 }

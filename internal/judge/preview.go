@@ -34,6 +34,11 @@ func (o *Outlook) Preview(ctx context.Context, edit, skill string) (p model.Prev
 		slices.Sort(*list)
 		*list = slices.Compact(*list)
 	}
+	// An edit with no skill is only its material changes. One that has none is asked about as a skill's.
+	material := slices.DeleteFunc(slices.Clone(t.touched), func(p *page) bool { return !t.sizeOn(p).material })
+	if skill == "" && len(material) > 0 {
+		t.touched = material
+	}
 	p.Forecast, err = o.forecast(ctx, t)
 	return p, err
 }
