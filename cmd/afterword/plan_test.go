@@ -9,10 +9,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
 	"afterword/internal/api"
+	"afterword/internal/model"
 	"afterword/internal/testing/gittest"
 	"afterword/internal/testing/sitetest"
 	"afterword/internal/wire"
@@ -26,6 +28,16 @@ func pageNumbers(t *testing.T, urls []string) []int {
 		}
 	}
 	return pages
+}
+
+// exportThroughYesterday writes a site's first 80 days as its latest, for commands that read the real clock.
+func exportThroughYesterday(t *testing.T, site *sitetest.Site) string {
+	const days = 80
+	recent := site.Traffic.Copy(sitetest.Start, sitetest.Start+days-1, 0)
+	recent.Start = model.DayOf(time.Now(), time.UTC) - days
+	var text strings.Builder
+	must(t, recent.WriteCSV(&text))
+	return site.Write("traffic.csv", text.String())
 }
 
 func TestFromAPlanToARandomisedVerdict(t *testing.T) {
@@ -91,6 +103,7 @@ func TestFromAPlanToARandomisedVerdict(t *testing.T) {
 func TestPlanningToolsAgreeWithTheCommandLine(t *testing.T) {
 	t.Parallel()
 	site, sh, _ := winningSite(t)
+	exportThroughYesterday(t, site)
 	wantText(t, sh.run("plan", "--skill", "intros"), "have intros edit", "four times in five")
 	wantText(t, sh.run("preview"), "touches no published page")
 	wantNoDatabase(t, sh)
@@ -121,6 +134,7 @@ func TestPlanningToolsAgreeWithTheCommandLine(t *testing.T) {
 func TestPlansGoWhereThePassesRun(t *testing.T) {
 	t.Parallel()
 	site, server, _ := winningSite(t)
+	exportThroughYesterday(t, site)
 	appendConfig(t, site, "api_tokens: [{token: "+apiToken+"}]")
 	w := server.start("worker")
 	defer w.stop()
@@ -144,7 +158,7 @@ func TestPlansGoWhereThePassesRun(t *testing.T) {
 func TestThePreviewWorkflowReadsAForksChangeWithoutCheckingItOut(t *testing.T) {
 	t.Parallel()
 	site := sitetest.New(t)
-	site.Repo.Commit("Add afterword", gittest.Files{"afterword.yaml": fmt.Sprintf(`sites: [{name: docs, repo: ., traffic: %q}]`, site.Export(0, 100))})
+	site.Repo.Commit("Add afterword", gittest.Files{"afterword.yaml": fmt.Sprintf(`sites: [{name: docs, repo: ., traffic: %q}]`, exportThroughYesterday(t, site))})
 	site.Repo.Git("checkout", "-q", "--detach")
 	files := site.Retitled(1, 2)
 	files["afterword.yaml"] = "not: [a config"
