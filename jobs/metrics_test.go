@@ -70,6 +70,19 @@ func TestAWinThatCostReadersSaysSoWithARange(t *testing.T) {
 	})
 }
 
+func TestASiteWithOneRateHearsOfNoGainInVisits(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, f *fixture) {
+		f.win()
+		f.Traffic.Alter([]int{1, 2, 3}, sitetest.Start+91, f.Traffic.End(), func(c sim.Cell) sim.Cell {
+			return c.Add(sim.Cell{Visits: c.Visits / 4, Bounces: c.Bounces / 4})
+		})
+		f.want(f.run(110), "titles improved")
+		if text := f.wantMessage("Bounce rate"); strings.Contains(text, "moved too") {
+			t.Error(text)
+		}
+	})
+}
+
 func TestAGoalChosenAfterTheWindowPostsNothing(t *testing.T) {
 	for _, passAfterWindow := range []bool{true, false} {
 		f := &fixture{Site: sitetest.New(t), t: t, db: open(t, filepath.Join(t.TempDir(), "db")), settings: []string{withSearch, "notify_on: [improved]"}}

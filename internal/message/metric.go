@@ -47,13 +47,12 @@ func (w words) sample(n int, m model.Metric) Message {
 	return w.count("sample.visits", float64(n))
 }
 
-// guards tells of the other metrics that stand out. A site whose only guard is visits asked
-// about one rate, so it hears of them only if they were lost.
+// guards tells of the other metrics that stand out.
 func (w words) guards(e model.Edit) (lines Message) {
 	lostVisits := e.Metric.OfVisits() && e.LostVisits()
 	for _, guard := range e.Others {
 		f, measured := findingOf(model.News{Edit: &model.Edit{Verdict: guard}})
-		if !measured || !guard.StandsOut || guard.Metric == model.Visits && guard.Outcome == model.Improved && len(e.Others) == 1 {
+		if !measured || !guard.StandsOut {
 			continue
 		}
 		lostVisits = lostVisits && guard.Metric != model.Visits // it has been said, with a range

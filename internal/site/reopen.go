@@ -131,10 +131,10 @@ func (u *Update) inputsChanged(e store.Edit) bool {
 
 // guardsChanged reports whether the same is true of its other metrics, or the site has new ones.
 func (u *Update) guardsChanged(e store.Edit) bool {
-	return slices.ContainsFunc(u.Progress.Metrics(), func(m model.Metric) bool {
+	return slices.ContainsFunc(judge.Guards(e.Verdict, u.Progress.Metrics()), func(m model.Metric) bool {
 		i := slices.IndexFunc(e.Others, func(o model.Verdict) bool { return o.Metric == m })
 		if i < 0 {
-			return m != e.Metric && judge.HasGuards(e.Verdict) && e.Method == judge.Method
+			return e.Method == judge.Method
 		}
 		guard, source, completed := e.Others[i], u.Progress.SourceOf(m), model.Day(0)
 		if guard.WindowDays > 0 { // its window is its goal's, so later days cannot lift a refusal
