@@ -40,6 +40,14 @@ func (k Kind) Change(effect float64) float64 {
 	return max((1+logShift)*math.Expm1(effect/(1+logShift)), -1)
 }
 
+// EffectOf is the inverse of Change.
+func (k Kind) EffectOf(change float64) float64 {
+	if k != Counts {
+		return change
+	}
+	return (1 + logShift) * math.Log1p(change/(1+logShift))
+}
+
 // A link ties the model's scale to what was counted. It is all that the model
 // knows of the kind of data: the rest works on series.
 type link interface {

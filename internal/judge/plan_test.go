@@ -10,6 +10,7 @@ import (
 
 	"afterword/internal/model"
 	"afterword/internal/sim"
+	"afterword/stats"
 )
 
 func (r *repo) plan(settings Settings, day model.Day, request PlanRequest, measuring ...string) model.Plan {
@@ -194,5 +195,21 @@ func TestPreviewOfAChangeWithNoSkillKeepsTouchUpsAsControls(t *testing.T) {
 	p := must(r.outlook(defaults, landing).Preview(t.Context(), e.ID, ""))
 	if v := r.judge(e).Verdict; !p.Measurable || !v.Outcome.Measured() || len(p.Pages) != len(r.Pages) {
 		t.Errorf("forecast %+v for %+v", p, v)
+	}
+}
+
+func TestAScoreTakesARandomisedEditAgainstItsHeldOutPages(t *testing.T) {
+	for _, effect := range []float64{0, -10} {
+		r, settings, toEdit, held := drawn()
+		e := r.edit("skill", landing, toEdit...)
+		r.Plant(slices.Concat(toEdit, held), landing+1, -12)
+		r.Plant(toEdit, landing+1, effect)
+		s := r.site(settings, later)
+		e.Verdict = must(s.Edit(t.Context(), e)).Verdict
+		estimates := must(s.Skills(t.Context(), []model.Edit{e}, nil))
+		score := pool(estimates, stats.Alpha, "")
+		if score.PooledEffect == nil || effect < score.Low || score.High < effect || score.Found() != (effect != 0) {
+			t.Errorf("an effect of %v is scored %s, %+v", effect, score.Outcome, score.PooledEffect)
+		}
 	}
 }

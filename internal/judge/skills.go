@@ -36,13 +36,15 @@ type scoredEdit struct {
 // Only the days up to the end of the edits' last window are read, so later ones alter nothing.
 func (s *Site) Skills(ctx context.Context, edits []model.Edit, known []model.SkillEstimate) ([]model.SkillEstimate, error) {
 	scored := s.scoredEdits(edits)
-	if len(scored) == 0 {
-		return nil, nil
+	estimates := randomisedEstimates(scored)
+	if scored = slices.DeleteFunc(scored, func(e scoredEdit) bool { return e.Randomised }); len(scored) == 0 {
+		return estimates, nil
 	}
-	estimates, err := s.estimate(ctx, scored, true)
+	fitted, err := s.estimate(ctx, scored, true)
 	if err != nil {
 		return nil, err
 	}
+	estimates = append(estimates, fitted...)
 	bySkill := groupBySkill(scored)
 	for _, skill := range slices.Sorted(maps.Keys(bySkill)) {
 		taken, err := s.takeLooks(ctx, bySkill[skill], known)

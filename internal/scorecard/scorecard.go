@@ -59,14 +59,17 @@ func Basis(edits []store.Edit) string {
 // Add puts a site's edits and proposals on the card. Edits with no skill stay off it.
 func (c *Card) Add(site Site) {
 	c.sites = append(c.sites, site.Name)
-	var rate model.Metric // proposals go with the rate that the site uses now
+	// A skill's proposals go with the goal of its latest edit or, if it has none, of the site's.
+	var latest model.Metric
+	goals := map[string]model.Metric{}
 	for _, e := range site.Edits {
-		rate = e.Metric
+		latest, goals[e.Skill] = e.Metric, e.Metric
 		if e.Skill != "" {
-			l := c.line(site, key{e.Skill, rate})
+			l := c.line(site, key{e.Skill, e.Metric})
 			l.edits = append(l.edits, e)
 		}
 	}
+	compared := map[model.SkillEstimate][]*line{} // a skill may have several estimates, but is compared with the others once
 	for _, e := range site.Estimates {
 		l := c.lines[key{e.Skill, e.Metric}]
 		switch {
@@ -76,14 +79,18 @@ func (c *Card) Add(site Site) {
 		default:
 			l.estimates = append(l.estimates, e)
 			for _, other := range site.Estimates {
-				if other.Skill == "" && other.Metric == e.Metric && other.Series == e.Series {
-					l.others = append(l.others, other)
+				if other.Skill == "" && other.Metric == e.Metric && other.Series == e.Series && !slices.Contains(compared[other], l) {
+					l.others, compared[other] = append(l.others, other), append(compared[other], l)
 				}
 			}
 		}
 	}
 	for _, p := range site.Proposals {
-		c.line(site, key{p.Skill, rate}).count(p)
+		goal, ok := goals[p.Skill]
+		if !ok {
+			goal = latest
+		}
+		c.line(site, key{p.Skill, goal}).count(p)
 	}
 }
 

@@ -41,3 +41,14 @@ func TestSitesArePooledButRatesAreNot(t *testing.T) {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
 }
+
+func TestProposalsGoWithTheirOwnSkillsGoal(t *testing.T) {
+	edit := func(skill string, goal model.Metric) store.Edit {
+		return store.Edit{Edit: model.Edit{Skill: skill, Verdict: model.Verdict{Outcome: model.Waiting, Metric: goal}}}
+	}
+	var card scorecard.Card
+	card.Add(scorecard.Site{Edits: []store.Edit{edit("titles", model.Clicks), edit("intros", model.BounceRate)}, Proposals: []model.Proposal{{Skill: "titles"}}})
+	if scores := card.Scores(); len(scores) != 2 {
+		t.Errorf("got %+v, want one line for each skill", scores)
+	}
+}
