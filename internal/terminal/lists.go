@@ -71,5 +71,5 @@ func (s Screen) Finding(ok bool, part, text string) {
 	}
 	fmt.Fprint(s.out, mark)
 	s.width -= len("FAIL")
-	s.wrap(fmt.Sprintf("  %-12s", part), strings.Repeat(" ", 18), text)
+	s.wrap(fmt.Sprintf("  %-11s ", part), strings.Repeat(" ", 18), text)
 }

@@ -61,7 +61,7 @@ func (m *nearMiss) advice() error {
 	case m.cure != "" && m.rows > 0 && m.dated == 0 && !m.has(date, moment) && (len(m.unmet) > 0 || !m.has(page, visits)):
 		return fmt.Errorf("no date column: each row is the sum of a whole period. %s", m.cure)
 	case len(m.unmet) > 0:
-		return fmt.Errorf("no column %s, which the settings name, among %s", quote(m.unmet[0]), m.listHeader())
+		return fmt.Errorf("no column %s, which the settings call for, among %s", quote(m.unmet[0]), m.listHeader())
 	case m.cure != "" && m.dated == 0:
 		return fmt.Errorf("%s. %s", problem, m.cure)
 	case m.cure != "":

@@ -112,7 +112,7 @@ func TestBadTables(t *testing.T) {
 func TestNamedColumns(t *testing.T) {
 	check(t, Options{Columns: Columns{Date: "Tag", Page: "seite", Visits: "Besuche", BounceRate: "Absprungrate"}},
 		sample{"found", "Tag;Seite;page;Besuche;bounces;Absprungrate\n01.03.2026;/a;/b;10;9;0,3\n", "03-01 /a 10 3"},
-		sample{"missing", "Tag;Seite;Besuche;bounces\n", `error: no column "Absprungrate", which the settings name`},
+		sample{"missing", "Tag;Seite;Besuche;bounces\n", `error: no column "Absprungrate", which the settings call for`},
 	)
 }
 
