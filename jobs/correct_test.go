@@ -90,6 +90,26 @@ func TestAResultThatIsNoLongerMeasuredIsTakenBackFromThoseWhoHeardIt(t *testing.
 	})
 }
 
+func TestAResultIsCorrectedAfterItsEditPassedToAnotherSkill(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, f *fixture) {
+		f.settings = []string{"attribute: [{message: Retitle, skill: titles}]"}
+		f.run(89)
+		untouched := f.Traffic.Copy(f.Traffic.Start, f.Traffic.End(), 1)
+		f.Edit(90, "Retitle", -10, 1, 2, 3)
+		f.run(110)
+		f.settings = []string{"attribute: [{message: Retitle, skill: headings}]"}
+		f.want(f.run(111), "headings improved")
+		f.wantPosts(1)
+		f.Traffic = untouched
+		f.Export(0, 111)
+		f.want(f.pass(112, jobs.Options{Deliver: true, AcceptTraffic: true}), "headings no_change")
+		f.pass(113, jobs.Options{Deliver: true, Remeasure: true})
+		if c := f.wantPosts(2)[1]; c.Type != "edit.corrected" || c.Data.Outcome != model.NoChange {
+			t.Errorf("got %+v", c)
+		}
+	})
+}
+
 func TestWhatDoesNotReopenAMeasurement(t *testing.T) {
 	eachDatabase(t, func(t *testing.T, f *fixture) {
 		f.Edit(90, "Skill: titles", -10, 1, 2, 3)

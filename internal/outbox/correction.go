@@ -13,8 +13,12 @@ import (
 // queueCorrections queues a correction for each destination whose last word on an edit no longer holds.
 // The earlier follow-ups are in the order of the queue.
 func (o *Outbox) queueCorrections(ctx context.Context, q store.Queries, e model.Edit, earlier []model.FollowUp) error {
+	inherited, err := o.sentUnderFormerIDs(ctx, q, e)
+	if err != nil {
+		return err
+	}
 	lastSent := map[string]model.FollowUp{}
-	for _, f := range earlier {
+	for _, f := range slices.Concat(inherited, earlier) {
 		if f.State == model.Sent && f.Revision >= lastSent[f.Destination].Revision {
 			lastSent[f.Destination] = f
 		}
@@ -29,6 +33,26 @@ func (o *Outbox) queueCorrections(ctx context.Context, q store.Queries, e model.
 		}
 	}
 	return o.correctUnconfirmed(ctx, q, e, earlier)
+}
+
+// sentUnderFormerIDs returns what was said of an edit's result while its changes
+// were another edit, since withdrawn, as when a new rule gives them to another skill.
+func (o *Outbox) sentUnderFormerIDs(ctx context.Context, q store.Queries, e model.Edit) ([]model.FollowUp, error) {
+	if e.Outcome == model.Waiting {
+		return nil, nil
+	}
+	sent, err := o.sentOfLandingDay(ctx, q, e)
+	sent = slices.DeleteFunc(sent, func(f model.FollowUp) bool {
+		old := f.News.Edit
+		return old.ID == e.ID || old.Method != e.Method || !slices.Equal(old.Pages, e.Pages)
+	})
+	if err != nil || len(sent) == 0 {
+		return nil, err
+	}
+	withdrawn, err := q.WithdrawnEdits(ctx, e.Site)
+	return slices.DeleteFunc(sent, func(f model.FollowUp) bool {
+		return !slices.ContainsFunc(withdrawn, func(w store.Edit) bool { return w.ID == f.News.Edit.ID })
+	}), err
 }
 
 // correctUnconfirmed serves the comments that may be on a pull request although no record says so, as after

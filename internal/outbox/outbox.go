@@ -174,14 +174,21 @@ func (o *Outbox) enqueue(ctx context.Context, q store.Queries, destination strin
 // toldAlready returns the destinations that have heard of this result, even if its changes then belonged
 // to another edit. A page can be measured only once for a landing day, so those two name a result.
 func (o *Outbox) toldAlready(ctx context.Context, q store.Queries, e model.Edit) (destinations []string, err error) {
-	day, pages := model.DayOf(e.Landed, o.Zone), e.CountedPages()
+	pages := e.CountedPages()
 	slices.Sort(pages)
 	shared := func(page string) bool { _, found := slices.BinarySearch(pages, page); return found }
-	sent, err := q.SentBetween(ctx, o.Site.Name, day.Start(o.Zone), (day + 1).Start(o.Zone))
+	sent, err := o.sentOfLandingDay(ctx, q, e)
 	for _, f := range sent {
-		if old := f.News.Edit; old != nil && f.News.Event == "" && slices.ContainsFunc(old.CountedPages(), shared) {
+		if slices.ContainsFunc(f.News.Edit.CountedPages(), shared) {
 			destinations = append(destinations, f.Destination)
 		}
 	}
 	return destinations, err
+}
+
+// sentOfLandingDay returns the results and corrections that were sent about all edits of an edit's landing day.
+func (o *Outbox) sentOfLandingDay(ctx context.Context, q store.Queries, e model.Edit) ([]model.FollowUp, error) {
+	day := model.DayOf(e.Landed, o.Zone)
+	sent, err := q.SentBetween(ctx, o.Site.Name, day.Start(o.Zone), (day + 1).Start(o.Zone))
+	return slices.DeleteFunc(sent, func(f model.FollowUp) bool { return f.News.Edit == nil || f.News.Event != "" }), err
 }
