@@ -65,7 +65,7 @@ func (s Site) validateMetrics() error {
 	if s.Search != nil {
 		errs = append(errs, s.Search.Validate())
 	}
-	taken := append(model.KnownMetrics(), s.Traffic.Measure())
+	taken := append(model.KnownMetrics(), s.Traffic.Metric())
 	for i, custom := range s.Metrics {
 		err := custom.Validate()
 		if _, missing := model.FindMetric(taken, custom.Name); err == nil && missing == nil {

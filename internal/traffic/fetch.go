@@ -68,9 +68,9 @@ func (s Settings) serviceSeries(key string, source service.Service) string {
 }
 
 func fetch(ctx context.Context, key string, source service.Service, s Settings, r Request) (Batch, error) {
-	state := r.Have
+	state, stored := r.Have, r.Stored
 	if series := s.serviceSeries(key, source); state.Series != series {
-		state = State{Series: series}
+		state, stored = State{Series: series}, model.Traffic{}
 	}
 	if state.Version != Version {
 		state = state.Unread()
@@ -84,7 +84,10 @@ func fetch(ctx context.Context, key string, source service.Service, s Settings, 
 	if err != nil {
 		return Batch{}, fmt.Errorf("%w: %s: %w", ErrUnavailable, key, err)
 	}
-	result, err := t.Result(tally.Hosts{Named: s.hosts(), Detected: state.Fetched.Host})
+	result, err := t.Result(tally.Hosts{Key: s.key(), Named: s.hosts(), Detected: state.Fetched.Host})
+	if err == nil && s.Postgres != nil { // the user's query may group by anything
+		err = checkDaily(stored, result.Traffic)
+	}
 	if err != nil {
 		return Batch{}, fmt.Errorf("%s: %w", key, err)
 	}
@@ -104,6 +107,16 @@ func fetch(ctx context.Context, key string, source service.Service, s Settings, 
 	}
 	batch.State, batch.Warnings = state, slices.Concat(warnings, result.Warnings, gaps)
 	return batch, nil
+}
+
+// checkDaily refuses weekly or monthly rows. A daily pass reads too few days to show them, so the stored days count too.
+func checkDaily(stored, read model.Traffic) error {
+	var days []model.Day
+	for _, d := range slices.Concat(stored.Days, read.Days) {
+		days = append(days, d.Day)
+	}
+	slices.Sort(days)
+	return tally.CheckDaily(slices.Compact(days))
 }
 
 // ask reads the days that the state lacks into a tally, and brings the state up to date.

@@ -20,6 +20,7 @@ import (
 
 // A fileSet is the files that the settings name, and how to read them.
 type fileSet struct {
+	key      string // of the settings
 	name     string // as in the settings
 	paths    []string
 	options  export.Options
@@ -60,6 +61,9 @@ func readFiles(ctx context.Context, s Settings, r Request) (Batch, error) {
 func (f fileSet) readWhole(ctx context.Context) (fileRead, error) {
 	t := tally.New()
 	summary, err := export.Read(ctx, f.paths, f.options, t)
+	if errors.Is(err, export.ErrDateOrder) {
+		err = fmt.Errorf("%w, or set %s.date_order to dmy or mdy", err, f.key)
+	}
 	if err != nil {
 		return fileRead{}, err
 	}
@@ -71,7 +75,7 @@ func (f fileSet) readWhole(ctx context.Context) (fileRead, error) {
 }
 
 func (f fileSet) result(summary export.Summary, t *tally.Tally) (fileRead, error) {
-	result, err := t.Result(tally.Hosts{Named: f.hosts})
+	result, err := t.Result(tally.Hosts{Key: f.key, Named: f.hosts})
 	if err == nil && len(result.Traffic.Days) == 0 {
 		err = errors.New(strings.Join(append([]string{"no visits to any page"}, result.Warnings...), ": "))
 	}
@@ -94,7 +98,7 @@ func (s Settings) fileSeries(format export.Format, hosts []string, have State) s
 }
 
 func (s Settings) listFiles(zone *time.Location) (f fileSet, err error) {
-	f = fileSet{name: s.File, hosts: s.hosts(), options: export.Options{Columns: s.columns(), DateOrder: s.DateOrder, Zone: zone}}
+	f = fileSet{key: s.key(), name: s.File, hosts: s.hosts(), options: export.Options{Columns: s.columns(), DateOrder: s.DateOrder, Zone: zone}}
 	f.settings = fmt.Sprintf("%q %#v %q %q", s.series(filepath.Base(s.File), f.hosts), s.columns(), s.DateOrder, zone)
 	if f.paths, err = s.findFiles(); err == nil {
 		f.digest, err = fingerprint(f.paths, f.settings)

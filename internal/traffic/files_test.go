@@ -81,8 +81,8 @@ func TestCustomRateIsNeverTakenFromBounces(t *testing.T) {
 		s := Settings{File: file, Rate: rate}
 		got, err := Read(t.Context(), s, Request{})
 		must(t, err)
-		if c := got.Traffic.Days[0].Counts[0]; c.Bounces != want || s.Measure() != (model.Metric{Name: "sign-up rate", HigherIsBetter: true}) {
-			t.Errorf("%+v gave %+v and %+v", rate, c, s.Measure())
+		if c := got.Traffic.Days[0].Counts[0]; c.Bounces != want || s.Metric() != (model.Metric{Name: "sign-up rate", HigherIsBetter: true}) {
+			t.Errorf("%+v gave %+v and %+v", rate, c, s.Metric())
 		}
 	}
 }

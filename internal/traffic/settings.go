@@ -30,7 +30,7 @@ type Settings struct {
 	Rate      Rate             `mapstructure:"rate"`
 
 	SearchConsole *service.SearchConsole `mapstructure:"-" json:"-"` // only for a site's `search`
-	key           string                 // what errors call the settings, if not traffic
+	otherKey      string                 // where they stand in a site's settings, if not under traffic
 
 	Dir string `mapstructure:"-" json:"-"` // where a relative path starts
 }
@@ -43,14 +43,14 @@ type Rate struct {
 	Share string `mapstructure:"share"` // or its column of their share
 }
 
-// Measure returns the rate that the source's counts make.
-func (s Settings) Measure() model.Metric {
+// Metric returns the rate that the source's counts make.
+func (s Settings) Metric() model.Metric {
 	return model.Metric{Name: s.Rate.Name, HigherIsBetter: s.Rate.Good == "higher"}
 }
 
 // Validate reports the first key that is missing or wrong.
 func (s Settings) Validate() error {
-	services, key := s.services(), cmp.Or(s.key, "traffic")
+	services, key := s.services(), s.key()
 	named := slices.Sorted(maps.Keys(services))
 	if s.File != "" {
 		named = append(named, "file")
@@ -122,8 +122,8 @@ func (s Settings) columns() export.Columns {
 
 // series names a source's counts, for some hosts and the settings' rate.
 func (s Settings) series(source string, hosts []string) string {
-	if s.key != "" { // one file may serve several metrics
-		source = s.key + ": " + source
+	if s.otherKey != "" { // one file may serve several metrics
+		source = s.otherKey + ": " + source
 	}
 	if len(hosts) > 0 {
 		source += ", host " + strings.Join(hosts, " ")
@@ -133,5 +133,7 @@ func (s Settings) series(source string, hosts []string) string {
 	}
 	return model.OneLine(model.Storable(source))
 }
+
+func (s Settings) key() string { return cmp.Or(s.otherKey, "traffic") }
 
 func (s Settings) hosts() []string { return tally.ParseHosts(s.Host) }

@@ -27,7 +27,7 @@ func (s Settings) Source(visitsSuffice bool) Source {
 	if visitsSuffice {
 		s.Columns = s.Columns.WithOptionalOutcome()
 	}
-	return Source{Key: "traffic", Settings: s, Metrics: []model.Metric{s.Measure(), model.Visits}}
+	return Source{Key: "traffic", Settings: s, Metrics: []model.Metric{s.Metric(), model.Visits}}
 }
 
 // SourceOf returns a lone file as the source of one of the known metrics.
@@ -62,13 +62,13 @@ const searchSettle = 3
 
 // Source returns the settings as a source, for a site whose relative paths start at dir.
 func (s Search) Source(dir string) Source {
-	settings := Settings{key: "search", File: s.File, SearchConsole: s.SearchConsole, Host: s.Host, DateOrder: s.DateOrder, Dir: dir}
+	settings := Settings{otherKey: "search", File: s.File, SearchConsole: s.SearchConsole, Host: s.Host, DateOrder: s.DateOrder, Dir: dir}
 	if c := s.Columns; s.File != "" {
 		settings.Columns = export.Columns{
 			Date: c.Date, Page: c.Page, Visits: cmp.Or(c.Impressions, "impressions"), Bounces: cmp.Or(c.Clicks, "clicks"),
 		}.WithExcess()
 	}
-	return Source{Key: settings.key, Settings: settings, Metrics: []model.Metric{model.Clicks, model.ClickRate}, Zone: service.SearchZone(), Settle: searchSettle}
+	return Source{Key: settings.key(), Settings: settings, Metrics: []model.Metric{model.Clicks, model.ClickRate}, Zone: service.SearchZone(), Settle: searchSettle}
 }
 
 // Validate reports the first key that is missing or wrong.
@@ -102,14 +102,14 @@ type CustomColumns struct {
 // Source returns the entry as a source, for a site whose relative paths start at dir.
 func (c Custom) Source(dir string) Source {
 	whole := cmp.Or(c.Of, c.Count) // a count is a part that is its own whole
-	settings := Settings{key: fmt.Sprintf("metrics[%s]", c.Name), File: c.File, Host: c.Host, DateOrder: c.DateOrder, Dir: dir}
+	settings := Settings{otherKey: fmt.Sprintf("metrics[%s]", c.Name), File: c.File, Host: c.Host, DateOrder: c.DateOrder, Dir: dir}
 	if c.File != "" {
 		settings.Columns = export.Columns{Date: c.Columns.Date, Page: c.Columns.Page, Visits: whole, Bounces: c.Count}
 	}
 	if c.Postgres != nil {
 		settings.Postgres = &service.Postgres{URL: c.Postgres.URL, Query: c.Postgres.Query, Whole: whole, Part: c.Count}
 	}
-	return Source{Key: settings.key, Settings: settings, Metrics: []model.Metric{{Name: c.Name, HigherIsBetter: c.Good == "higher", Count: c.Of == "", Of: whole}}}
+	return Source{Key: settings.key(), Settings: settings, Metrics: []model.Metric{{Name: c.Name, HigherIsBetter: c.Good == "higher", Count: c.Of == "", Of: whole}}}
 }
 
 // Validate reports the first key that is missing or wrong.

@@ -76,7 +76,7 @@ func TestASpentSearchQuotaIsLeftToTheNextPass(t *testing.T) {
 	}
 }
 
-func TestSearchConsolesDownloadIsRefusedWithTheCure(t *testing.T) {
+func TestSearchConsolesDownloadIsRefusedWithAHint(t *testing.T) {
 	for _, text := range []string{
 		"\ufeffTop pages,Clicks,Impressions,CTR,Position\nhttps://example.com/a,12,340,3.53%,8.1\n",
 		"Date,Clicks,Impressions,CTR,Position\n2026-01-02,12,340,3.53%,8.1\n",
@@ -111,5 +111,71 @@ func TestVisitsAloneServeOnlyWhereBouncesAreNotNeeded(t *testing.T) {
 	}
 	if diff := cmp.Diff(grid{{gridStart, "/a"}: {Visits: 5}}, gridOf(readSource(t, settings.Source(true), Request{}).Traffic, model.Days{})); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestVisitsWithoutBouncesAreNotJoinedToVisitsWithThem(t *testing.T) {
+	dir := t.TempDir()
+	source := Settings{File: "*.csv", Dir: dir}.Source(true)
+	old := save(t, dir, "a.csv", "date,page,visits\n2026-01-01,/a,5\n")
+	first := readSource(t, source, Request{})
+	save(t, dir, "b.csv", "date,page,visits,bounces\n2026-01-02,/a,5,4\n")
+	if _, err := Read(t.Context(), source.Settings, Request{}); err == nil || !strings.Contains(err.Error(), "holds daily counts without bounces") {
+		t.Errorf("both files: got %v", err)
+	}
+	must(t, os.Remove(old))
+	if second := readSource(t, source, Request{Have: first.State}); second.State.Series == first.State.Series {
+		t.Errorf("both series are %q", first.State.Series)
+	}
+}
+
+func TestAQuerysOtherColumnIsAnotherSeries(t *testing.T) {
+	query := &service.Postgres{URL: model.Secret(pgtest.URL(t)), Query: "SELECT date '2026-01-01', '/a', 3 AS ups, 2 AS downs, 5 AS votes"}
+	request := Request{From: gridStart, Now: noon(gridStart + 40)}
+	request.Have = readSource(t, Custom{Name: "votes", Count: "ups", Of: "votes", Postgres: query}.Source(""), request).State
+	got := readSource(t, Custom{Name: "votes", Count: "downs", Of: "votes", Postgres: query}.Source(""), request)
+	if diff := cmp.Diff(grid{{gridStart, "/a"}: {Visits: 5, Bounces: 2}}, gridOf(got.Traffic, model.Days{})); diff != "" || got.State.Series == request.Have.Series {
+		t.Errorf("the series is %q\n%s", got.State.Series, diff)
+	}
+}
+
+func TestAQuerysWeeksAndMonthsAreRefused(t *testing.T) {
+	url := model.Secret(pgtest.URL(t))
+	for _, c := range []struct {
+		period       string
+		first, daily int // the days that the first pass reads, and the passes that follow
+		want         string
+	}{
+		{"day", 10, 20, ""},
+		{"week", 120, 0, "the rows are weeks"},
+		{"month", 120, 0, "the rows are months"},
+		{"week", 10, 20, "the rows are weeks"}, // no one read has three of them
+	} {
+		settings := Settings{Postgres: &service.Postgres{URL: url, Query: `SELECT date_trunc('` + c.period + `', at), '/a', count(*), 0
+			FROM generate_series($2, $3 - interval '1 hour', '1 hour') at GROUP BY 1`}}
+		request, got := Request{From: gridStart, Settle: 2}, ""
+		for pass := 0; pass <= c.daily && got == ""; pass++ {
+			request.Now = noon(gridStart + model.Day(c.first+pass))
+			if batch, err := Read(t.Context(), settings, request); err != nil {
+				got = err.Error()
+			} else {
+				request.Have, request.Stored = batch.State, Merge(request.Stored, batch).Traffic
+			}
+		}
+		if (got == "") != (c.want == "") || !strings.Contains(got, c.want) {
+			t.Errorf("%+v: got %q", c, got)
+		}
+	}
+}
+
+func TestAdviceNamesTheSourcesOwnKey(t *testing.T) {
+	const twoHosts = "date,page,visits,bounces,clicks,impressions\n2026-01-01,https://a.example/,5,1,1,5\n2026-01-01,https://b.example/,5,1,1,5\n"
+	for key, text := range map[string]string{".host": twoHosts, ".date_order": strings.ReplaceAll(twoHosts, "2026-01-01", "01/02/2026")} {
+		file := writeFile(t, text)
+		for _, s := range []Source{Settings{File: file}.Source(false), Search{File: file}.Source(""), Custom{Name: "n", Count: "clicks", File: file}.Source("")} {
+			if _, err := Read(t.Context(), s.Settings, Request{}); err == nil || !strings.Contains(err.Error(), "set "+s.Key+key) {
+				t.Errorf("%s: got %v", s.Key, err)
+			}
+		}
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"afterword/internal/traffic/tally"
 )
 
 // A nearMiss is the line that looks most like a header, in a file that has no complete one.
@@ -57,22 +59,22 @@ func (m *nearMiss) advice() error {
 	problem := strings.Join(m.lacks(), " and ")
 	switch period := m.find(periodHeaders...); {
 	case period > 0 && !m.has(date):
-		return fmt.Errorf("the rows are by %s, and not by day. %s", quote(m.header[period-1]), cmp.Or(m.cure, cureForPeriods))
-	case m.cure != "" && m.rows > 0 && m.dated == 0 && !m.has(date, moment) && (len(m.unmet) > 0 || !m.has(page, visits)):
-		return fmt.Errorf("no date column: each row is the sum of a whole period. %s", m.cure)
+		return fmt.Errorf("the rows are by %s, and not by day. %s", quote(m.header[period-1]), cmp.Or(m.exportHint, tally.DailyHint))
+	case m.exportHint != "" && m.rows > 0 && m.dated == 0 && !m.has(date, timestamp) && (len(m.unmet) > 0 || !m.has(page, visits)):
+		return fmt.Errorf("no date column: each row is the sum of a whole period. %s", m.exportHint)
 	case len(m.unmet) > 0:
 		return fmt.Errorf("no column %s, which the settings call for, among %s", quote(m.unmet[0]), m.listHeader())
-	case m.cure != "" && m.dated == 0:
-		return fmt.Errorf("%s. %s", problem, m.cure)
-	case m.cure != "":
-		return fmt.Errorf("%s among %s. %s. If the columns are there in another language, %s", problem, m.listHeader(), m.cure, cureForHeaders)
+	case m.exportHint != "" && m.dated == 0:
+		return fmt.Errorf("%s. %s", problem, m.exportHint)
+	case m.exportHint != "":
+		return fmt.Errorf("%s among %s. %s. If the columns are there in another language, %s", problem, m.listHeader(), m.exportHint, columnsHint)
 	case m.kind == sessions:
-		return fmt.Errorf("%s among %s. The rows are sessions, so a file needs date, page and either page_count or bounces; %s", problem, m.listHeader(), cureForHeaders)
+		return fmt.Errorf("%s among %s. The rows are sessions, so a file needs date, page and either page_count or bounces; %s", problem, m.listHeader(), columnsHint)
 	}
-	return fmt.Errorf("%s among %s. A file needs date, page, visits and bounces, or else time, page and a visitor id; %s", problem, m.listHeader(), cureForHeaders)
+	return fmt.Errorf("%s among %s. A file needs date, page, visits and bounces, or else time, page and a visitor id; %s", problem, m.listHeader(), columnsHint)
 }
 
-const cureForHeaders = "traffic.columns, or --columns ROLE=HEADER, names headers that are called something else"
+const columnsHint = "traffic.columns, or --columns ROLE=HEADER, names headers that are called something else"
 
 func (l *layout) listHeader() string {
 	const shown = 12

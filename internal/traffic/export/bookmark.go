@@ -37,13 +37,13 @@ func ReadAfter(ctx context.Context, path string, b Bookmark, o Options, t *tally
 	return r.finish()
 }
 
-// skipTo moves past the rows before an offset. Surveys still see them.
+// skipTo moves past the rows before an offset. Prescans still see them.
 func (t *table) skipTo(offset int64) error {
 	if t.text.plain == nil {
 		return errNotAppended
 	}
-	t.meter.Reader, t.meter.total = io.NewSectionReader(t.text.plain, offset, t.text.plain.Size()-offset), offset
-	t.rows.csv = newCSV(t.meter, t.separator)
+	t.input.Reader, t.input.total = io.NewSectionReader(t.text.plain, offset, t.text.plain.Size()-offset), offset
+	t.rows.csv = newCSV(t.input, t.separator)
 	return nil
 }
 
@@ -52,7 +52,7 @@ func (r *reader) bookmark(t *table) Bookmark {
 	l, days := &t.layout, slices.Sorted(maps.Keys(r.countedDays))
 	switch {
 	case r.tables > 1, len(days) == 0: // page views have no days yet, since a later view may join any visit
-	case t.provisional, t.foreign, t.afterComment, !t.text.endsInPlainLine():
+	case t.provisional, t.inOtherTable, t.afterComment, !t.text.endsInPlainLine():
 	case l.maxDayRows > 0, r.from.Rows == 0 && r.used <= l.maxRows: // more rows could make it look cut short
 	case r.from.Rows > 0 && (days[0] != r.from.Day+1 || days[len(days)-1] != r.from.Day+model.Day(len(days))):
 		// An earlier day has grown, or there is a gap, which could make the rows look like weeks.

@@ -65,7 +65,7 @@ func TestRateScales(t *testing.T) {
 	check(t, Options{},
 		sample{"fractions", rates("bounce rate", "1", "0,435"), "03-01 /a 200 200, 03-01 /b 200 87"},
 		sample{"percentages", rates("bounce rate", "1", "43.5"), "03-01 /a 200 2, 03-01 /b 200 87"},
-		sample{"signs", rates("bounce rate", "0.5%", "43,5 %"), "03-01 /a 200 1, 03-01 /b 200 87"},
+		sample{"signature", rates("bounce rate", "0.5%", "43,5 %"), "03-01 /a 200 1, 03-01 /b 200 87"},
 		sample{"small percentages", rates("bounce rate (%)", "0.5", "2"), "03-01 /a 200 1, 03-01 /b 200 4"},
 		sample{"one bad fraction", rates("bounce rate", "0.5", "0.4", "1.5"), `error: line 4: "1.5" in column "bounce rate" is over 100%`},
 		sample{"a blank", rates("bounce rate", ""), "error: is not a rate"},

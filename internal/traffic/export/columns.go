@@ -62,7 +62,7 @@ func (c Columns) byRole() [roles]string {
 	return [roles]string{
 		date: c.Date, page: c.Page, host: c.Host, visits: c.Visits,
 		bounces: c.Bounces, engaged: c.Engaged, bounceRate: c.BounceRate, engagementRate: c.EngagementRate, pageCount: c.PageCount,
-		moment: c.Time, visit: c.Visit, visitor: c.Visitor, event: c.Event, fragment: c.Fragment, bot: c.Bot,
+		timestamp: c.Time, visit: c.Visit, visitor: c.Visitor, event: c.Event, fragment: c.Fragment, bot: c.Bot,
 	}
 }
 
@@ -79,7 +79,7 @@ const (
 	bounceRate
 	engagementRate
 	pageCount // of one session
-	moment
+	timestamp
 	visit
 	visitor
 	event    // its type or name, or whether the row is an event and not a view
@@ -109,7 +109,7 @@ var (
 		bounceRate:     strings.Fields("bouncerate gabouncerate"),
 		engagementRate: strings.Fields("engagementrate"),
 		pageCount:      strings.Fields("pagecount pageviewcount pagesvisited pagesviewed pageviews views pages"),
-		moment: strings.Fields(`createdat timestamp eventtimestamp datetime eventtime time ts
+		timestamp: strings.Fields(`createdat timestamp eventtimestamp datetime eventtime time ts
 			starttimestamp startedat starttime sessionstart`),
 		visit:    strings.Fields("visitid visit sessionid session gasessionid"),
 		visitor:  strings.Fields("visitorid visitor userpseudoid clientid anonymousid distinctid userid user"),

@@ -66,7 +66,7 @@ func (c *countRows) end() error {
 		return nil
 	}
 	maps.Copy(c.allDays, c.days)
-	return cmp.Or(c.days.checkDaily(), c.days.checkUncut(c.layout.tool), c.tally.CheckDoubled())
+	return cmp.Or(c.days.checkDaily(), c.days.checkTruncated(c.layout.tool), c.tally.CheckDoubled())
 }
 
 func (c *countRows) day(cell string) (model.Day, error) {
@@ -147,7 +147,7 @@ func (r *reader) page(l *layout, row []string, location string) (tally.Page, err
 	case !utf8.ValidString(location):
 		return 0, l.badCell(row, page, errors.New("is not UTF-8: save the file as CSV UTF-8"))
 	case !strings.Contains(location, "/") && isTotalLabel(location):
-		return 0, errAside
+		return 0, errNotData
 	}
 	return r.tally.Page(l.cell(row, host), location)
 }

@@ -19,10 +19,10 @@ const (
 	MonthFirst DateOrder = "mdy"
 )
 
-var (
-	errNotDate   = errors.New("is not a date such as 2026-03-02, or a time such as 2026-03-02T10:15:00Z")
-	errDateOrder = errors.New("could have the day or the month first, and no other date settles it: write dates as 2026-03-02, or set traffic.date_order to dmy or mdy")
-)
+// ErrDateOrder is wrapped when a file cannot be read without a DateOrder.
+var ErrDateOrder = errors.New("could have the day or the month first, and no other date settles it: write dates as 2026-03-02")
+
+var errNotDate = errors.New("is not a date such as 2026-03-02, or a time such as 2026-03-02T10:15:00Z")
 
 var (
 	plainDates = []string{
@@ -80,8 +80,8 @@ func (d *dates) learn(cell string) (time.Time, error) {
 		return time.Time{}, errNotDate
 	}
 	if d.table.order == "" && needsOrder.MatchString(cell) {
-		if d.table.order = d.surveyOrder(); d.table.order == "" {
-			return time.Time{}, errDateOrder
+		if d.table.order = d.detectOrder(); d.table.order == "" {
+			return time.Time{}, ErrDateOrder
 		}
 	}
 	for _, date := range slices.Concat(plainDates, orderedDates[d.table.order]) {
@@ -101,10 +101,10 @@ func (d *dates) learn(cell string) (time.Time, error) {
 	return time.Time{}, errNotDate
 }
 
-// surveyOrder looks for a date whose day is past the 12th.
-func (d *dates) surveyOrder() (order DateOrder) {
+// detectOrder looks for a date whose day is past the 12th.
+func (d *dates) detectOrder() (order DateOrder) {
 	pastTwelve := func(digits string) bool { return len(digits) == 2 && digits > "12" }
-	d.table.survey(func(row []string) bool {
+	d.table.prescan(func(row []string) bool {
 		switch parts := needsOrder.FindStringSubmatch(d.table.layout.cell(row, d.role)); {
 		case parts == nil:
 		case pastTwelve(parts[1]):

@@ -28,7 +28,7 @@ func newEventFilter(t *table) eventFilter {
 	l := &t.layout
 	f := eventFilter{column: l.column[event]}
 	views, rows := make([]int, len(l.header)), 0
-	t.survey(func(row []string) bool {
+	t.prescan(func(row []string) bool {
 		for i, cell := range row[:min(len(row), len(views))] {
 			if !strings.Contains(cell, "/") && slices.Contains(viewNames, key(cell)) {
 				views[i]++

@@ -73,7 +73,7 @@ func (r *reader) finish() (Summary, error) {
 	summary := Summary{Format: r.format, Timed: r.timed, End: r.end}
 	switch {
 	case r.used == 0 && r.anonymous > 0:
-		return Summary{}, fmt.Errorf("%s: no page view has a visit or visitor id. %s", r.formatFrom, cmp.Or(r.tool.noJoin, "Export them with one"))
+		return Summary{}, fmt.Errorf("%s: no page view has a visit or visitor id. %s", r.formatFrom, cmp.Or(r.tool.idHint, "Export them with one"))
 	case r.used == 0 && r.notViews > 0:
 		return Summary{}, fmt.Errorf(`%s: all %d rows are other events or robots': a page view's event is "pageview", false or blank`, r.formatFrom, r.notViews)
 	case r.used == 0:
@@ -104,8 +104,8 @@ func (r *reader) countVisits() error {
 		return r.tally.Add(day, page, visits, bounces)
 	})
 	if err == nil && total >= enough && bounced == total {
-		return fmt.Errorf("none of the %d visits has a second page view. %s", total, cmp.Or(r.tool.noJoin,
-			"If each row is a session, name the column of its pages as page_count; "+cureForHeaders))
+		return fmt.Errorf("none of the %d visits has a second page view. %s", total, cmp.Or(r.tool.idHint,
+			"If each row is a session, name the column of its pages as page_count; "+columnsHint))
 	}
 	return err
 }
@@ -188,7 +188,7 @@ func (r *reader) readTable(t *table, rows *readAhead) (more bool, err error) {
 		if err := r.countRow(); err != nil {
 			return false, t.at(err)
 		}
-		if err = t.fits(row); err == nil {
+		if err = t.checkShape(row); err == nil {
 			err = add(row)
 		}
 		switch {
@@ -196,7 +196,7 @@ func (r *reader) readTable(t *table, rows *readAhead) (more bool, err error) {
 			t.afterComment = false
 		case t.takeHeader(row):
 			return true, end()
-		case !t.isAside(row):
+		case !t.isNotData(row):
 			return false, t.at(err)
 		}
 	}

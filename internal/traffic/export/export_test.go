@@ -159,6 +159,8 @@ func FuzzRead(f *testing.F) {
 	f.Add("# x\nDate;Landing page;Sessions;Bounce rate\r13/03/2026;/a;1.200;4,5\r# y\rA;B\r")
 	f.Add(viewHeader + "2026-03-01 10:00:00 UTC,/a,x\n1772359260000,docs.example/b,x\n" + viewHeader + "46082.5,/a,y\n")
 	f.Add("date\ttime\thost\tpage\tvisit\tevent\n1 Mar 2026\t9:05 PM\tlocalhost:80\t/a\t1\tpageview\n")
+	f.Add("Date,Entry URL,Clarity user ID,Page count\n03/14/2026,https://docs.example/#/a?id=b,u,2\n")
+	f.Add("2Path,Event,Session,Bot,FirstVisit,Date\n/a#b,0,s,0,1,2026-03-14T10:00:00Z\n")
 	f.Fuzz(func(t *testing.T, content string) {
 		counts, err := readSmall(t.Context(), content)
 		var r tally.Result

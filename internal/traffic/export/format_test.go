@@ -131,13 +131,13 @@ func TestEveryRoleCanBeNamed(t *testing.T) {
 	}
 }
 
-func TestReportsThatCannotServeGetTheirCure(t *testing.T) {
-	const ga4Cure = "error: each row is the sum of a whole period. This is a GA4 report: under Explore"
+func TestReportsThatCannotServeGetAHint(t *testing.T) {
+	const ga4Hint = "error: each row is the sum of a whole period. This is a GA4 report: under Explore"
 	const spanish = "# ----------\n# Páginas: ruta, clase, título\n# Fecha de inicio: 20260301\nRuta de página,Vistas\n/a,45000\n/b,7\n"
 	check(t, Options{},
-		sample{"GA4's pages", googleBanner + "Page path + query string and screen class,Views\n/a,5\n", ga4Cure},
-		sample{"in Spanish", spanish, ga4Cure},
-		sample{"without its banner", "Page path + query string and screen class,Views\n/a,5\n", ga4Cure},
+		sample{"GA4's pages", googleBanner + "Page path + query string and screen class,Views\n/a,5\n", ga4Hint},
+		sample{"in Spanish", spanish, ga4Hint},
+		sample{"without its banner", "Page path + query string and screen class,Views\n/a,5\n", ga4Hint},
 		sample{"an exploration that only needs its headers named", googleBanner + "Fecha,Página de destino,Sesiones,Rebotes\n20260301,/a,5,1\n", "error: traffic.columns"},
 		sample{"one with some headers like the English", googleBanner + "Date,Page de destination,Sessions,Rebonds\n20260301,/a,5,1\n", "error: traffic.columns"},
 		sample{"GoatCounter without sessions", "2Path,Session,FirstVisit,Date\n/a,0-0,1,2026-03-01T10:00:00Z\n", "error: turn on Sessions"},
@@ -147,7 +147,7 @@ func TestReportsThatCannotServeGetTheirCure(t *testing.T) {
 		sample{"Simple Analytics' usual fields", "added_iso,path,is_unique\n2026-03-01T10:00:00Z,/a,true\n", "error: choose the fields"},
 		sample{"Simple Analytics on a multi-page site", "added_iso,path,session_id\n" + numbered(500, "2026-03-01T10:00:00Z,/a,%d"), "error: only in a single-page app"},
 	)
-	check(t, Options{Columns: Columns{Date: "Fecha", Page: "Ruta de página", Visits: "Vistas"}}, sample{"columns cannot mend it", spanish, ga4Cure})
+	check(t, Options{Columns: Columns{Date: "Fecha", Page: "Ruta de página", Visits: "Vistas"}}, sample{"columns cannot mend it", spanish, ga4Hint})
 }
 
 func TestWeeksAndMonthsAreNotDays(t *testing.T) {
@@ -156,6 +156,7 @@ func TestWeeksAndMonthsAreNotDays(t *testing.T) {
 	check(t, Options{},
 		sample{"Mondays", on(mondays), "error: the rows are weeks, not days (2026-03-02, 2026-03-09, 2026-03-16…)"},
 		sample{"a short first week", on("2026-02-27 " + mondays), "error: the rows are weeks"},
+		sample{"weeks, some without rows", on("2026-03-02 2026-03-23 2026-04-27"), "error: the rows are weeks"},
 		sample{"months' ends", on("2026-01-31 2026-02-28 2026-03-31"), "error: the rows are months"},
 		sample{"a file a week", on("2026-03-02") + nextFile + on("2026-03-09") + nextFile + on("2026-03-16"), "error: the rows are weeks"},
 		sample{"weeks among days", on("2026-03-03 2026-03-04 2026-03-05") + nextFile + on(mondays), "error: t1.csv: the rows are weeks"},

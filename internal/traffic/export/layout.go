@@ -87,14 +87,14 @@ func (l *layout) findKind() kind {
 func (l *layout) dropUnused() {
 	switch l.kind {
 	case dailyCounts:
-		l.column[date] = cmp.Or(l.column[date], l.column[moment])
+		l.column[date] = cmp.Or(l.column[date], l.column[timestamp])
 		clear(l.column[pageCount:bot])
 		if !l.named[bot] && l.isAmong(bot, []string{"bot"}) { // which may count the robots' visits, and not mark them
 			l.column[bot] = 0
 		}
 	case sessions:
-		l.column[date] = cmp.Or(l.column[date], l.column[moment])
-		clear(l.column[moment:bot])
+		l.column[date] = cmp.Or(l.column[date], l.column[timestamp])
+		clear(l.column[timestamp:bot])
 	case pageViews:
 		clear(l.column[bounceRate:pageCount])
 		l.column[engaged] = 0
@@ -142,8 +142,15 @@ func (l *layout) cell(row []string, r role) string {
 	return ""
 }
 
-// formatName is the tool's, or else says what the rows are.
-func (l *layout) formatName() Format { return cmp.Or(l.format, Format(l.kind)) }
+// formatName is the tool's, or else says what the rows are. Visits without bounces are a
+// format of their own, or a glob that has both would show bounces appearing from nowhere.
+func (l *layout) formatName() Format {
+	name := cmp.Or(l.format, Format(l.kind))
+	if l.kind == dailyCounts && !l.has(outcomes...) {
+		return name + " without bounces"
+	}
+	return name
+}
 
 // lacks lists the columns that the table's kind needs and has not got.
 func (l *layout) lacks() (columns []string) {
@@ -152,7 +159,7 @@ func (l *layout) lacks() (columns []string) {
 			columns = append(columns, "no "+column+" column")
 		}
 	}
-	add(!l.has(date, moment), "date")
+	add(!l.has(date, timestamp), "date")
 	add(!l.has(page), "entry page")
 	add(l.kind == dailyCounts && !l.has(visits), "visits or visitor id")
 	add(l.has(visits) && !l.has(outcomes...) && !l.outcomeOptional, "bounces")

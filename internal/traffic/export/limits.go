@@ -20,15 +20,15 @@ type limits struct {
 
 var defaultLimits = limits{rows: 20_000_000, textBytes: 4 << 30, rowBytes: 1 << 20}
 
-// A meter fails a read that passes a limit, before the CSV reader has gathered it all in memory.
-type meter struct {
+// A limitReader fails a read that passes a limit, before the CSV reader has gathered it all in memory.
+type limitReader struct {
 	io.Reader
 	limits limits
 	total  int64
 	inRow  int // set to zero at each row's start
 }
 
-func (m *meter) Read(p []byte) (int, error) {
+func (m *limitReader) Read(p []byte) (int, error) {
 	if m.inRow > m.limits.rowBytes {
 		return 0, fmt.Errorf("a row passes the limit of %d MB: check that this is a CSV file, and that its quotes are closed", m.limits.rowBytes>>20)
 	}

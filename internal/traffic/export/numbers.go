@@ -28,7 +28,7 @@ func (t *table) count(cell string) (int64, error) {
 		return int64(count), nil
 	}
 	if !t.thousands && oneMark.MatchString(cell) {
-		if t.thousands = t.surveyThousands(); !t.thousands {
+		if t.thousands = t.detectThousands(); !t.thousands {
 			return 0, errMark
 		}
 	}
@@ -42,13 +42,13 @@ func (t *table) count(cell string) (int64, error) {
 	return int64(count), nil
 }
 
-// surveyThousands looks for a count that a column with three decimal places could not hold.
-func (t *table) surveyThousands() (found bool) {
+// detectThousands looks for a count that a column with three decimal places could not hold.
+func (t *table) detectThousands() (found bool) {
 	decimalMark := "."
 	if t.separator == ';' {
 		decimalMark = ","
 	}
-	t.survey(func(row []string) bool {
+	t.prescan(func(row []string) bool {
 		for _, r := range []role{visits, bounces, engaged} {
 			cell := t.layout.cell(row, r)
 			_, err := strconv.Atoi(cell)
@@ -69,7 +69,7 @@ func (t *table) rate(cell string, r role) (float64, error) {
 	scale := 100.0
 	if !percent {
 		if t.scale == 0 {
-			t.scale = t.surveyScale(r)
+			t.scale = t.detectScale(r)
 		}
 		scale = t.scale
 	}
@@ -79,11 +79,11 @@ func (t *table) rate(cell string, r role) (float64, error) {
 	return rate / scale, nil
 }
 
-// surveyScale tells percentages from fractions by a vote, so that one bad cell cannot rescale the rest.
-func (t *table) surveyScale(r role) float64 {
+// detectScale tells percentages from fractions by a vote, so that one bad cell cannot rescale the rest.
+func (t *table) detectScale(r role) float64 {
 	const enough = 1000
 	var overOne, underOne int
-	t.survey(func(row []string) bool {
+	t.prescan(func(row []string) bool {
 		switch rate, _ := decimal(t.layout.cell(row, r)); {
 		case rate > 1:
 			overOne++

@@ -10,7 +10,7 @@ import (
 // A rowReader splits the text below a header into rows.
 type rowReader struct {
 	csv        *csv.Reader
-	meter      *meter
+	input      *limitReader
 	headerLine int // the CSV reader counts its lines from here
 	line       int // of the last row
 }
@@ -24,7 +24,7 @@ func newCSV(r io.Reader, separator rune) *csv.Reader {
 
 // next returns a row that is good until the next call, or io.EOF.
 func (r *rowReader) next() ([]string, error) {
-	r.meter.inRow = 0
+	r.input.inRow = 0
 	row, err := r.csv.Read()
 	if err == nil {
 		line, _ := r.csv.FieldPos(0)

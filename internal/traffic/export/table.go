@@ -17,22 +17,22 @@ type table struct {
 	text      text
 	columns   Columns
 	file      io.Closer
-	meter     *meter
+	input     *limitReader
 	rows      *rowReader
 	separator rune
 	layout    layout
 
 	firstLine string
 
-	// What surveys have settled, for the whole text.
+	// What prescans have settled, for the whole text.
 	order       DateOrder
 	thousands   bool    // 1.234 and 1,234 are over a thousand
 	scale       float64 // of rates without a sign: 1 or 100
-	provisional bool    // a survey reached the end, so more rows could change its answer
+	provisional bool    // a prescan reached the end, so more rows could change its answer
 
 	line         int  // of the last row
 	afterComment bool // no row has been used since a line that starts with #
-	foreign      bool // within a table of something else
+	inOtherTable bool // within a table of something else
 }
 
 func openTable(text text, columns Columns, l limits) (*table, error) {
@@ -41,8 +41,8 @@ func openTable(text text, columns Columns, l limits) (*table, error) {
 		return nil, err
 	}
 	t := &table{text: text, columns: columns, file: file}
-	t.meter = &meter{Reader: transform.NewReader(file, unicode.BOMOverride(transform.Nop)), limits: l}
-	lines, err := splitLines(t.meter)
+	t.input = &limitReader{Reader: transform.NewReader(file, unicode.BOMOverride(transform.Nop)), limits: l}
+	lines, err := splitLines(t.input)
 	if err == nil {
 		err = t.findHeader(lines)
 	}
@@ -89,7 +89,7 @@ func (t *table) findHeader(lines *bufio.Reader) error {
 			l := recognise(cells, t.firstLine, t.columns)
 			if l.isComplete() {
 				t.layout, t.line, t.separator = l, n, separator
-				t.rows = &rowReader{csv: newCSV(lines, separator), meter: t.meter, headerLine: n, line: n}
+				t.rows = &rowReader{csv: newCSV(lines, separator), input: t.input, headerLine: n, line: n}
 				return t.at(l.checkRepeats())
 			}
 			if separator == closest.separator && len(cells) > 1 && !isComment(cells) {
@@ -116,15 +116,15 @@ func (t *table) at(err error) error {
 	return atLine(t.line, err)
 }
 
-// survey shows the rows from the top until see returns false, to settle how a cell is to be read.
+// prescan shows the rows from the top until see returns false, to settle how a cell is to be read.
 // It ignores errors, which the reading proper will meet in their turn.
-func (t *table) survey(see func(row []string) (more bool)) {
-	again, err := openTable(t.text, t.columns, t.meter.limits)
+func (t *table) prescan(see func(row []string) (more bool)) {
+	again, err := openTable(t.text, t.columns, t.input.limits)
 	if err != nil {
 		return
 	}
 	defer again.close()
-	for range t.meter.limits.rows {
+	for range t.input.limits.rows {
 		row, err := again.rows.next()
 		t.provisional = t.provisional || err != nil
 		if err != nil || len(row) >= t.layout.needed && !see(row) {

@@ -49,15 +49,15 @@ func (v *viewRows) add(row []string) error {
 	v.used++
 	v.timed = v.timed || !isMidnight(at) || l.has(pageCount, bounces)
 	v.views.Add(view)
-	if v.wentOn(row) { // to pages that may have no rows of their own
+	if v.isEngaged(row) { // to pages that may have no rows of their own
 		view.Page = tally.NoPage
 		v.views.Add(view)
 	}
 	return nil
 }
 
-// wentOn reports whether the row itself says that its session did not bounce.
-func (v *viewRows) wentOn(row []string) bool {
+// isEngaged reports whether the row itself says that its session did not bounce.
+func (v *viewRows) isEngaged(row []string) bool {
 	if v.layout.has(bounces) {
 		n, ok := flag(v.layout.cell(row, bounces))
 		return ok && n == 0
@@ -70,9 +70,9 @@ func (v *viewRows) wentOn(row []string) bool {
 }
 
 func (v *viewRows) time(row []string) (time.Time, error) {
-	cell := v.layout.cell(row, moment)
-	v.dates.role = moment
-	if v.layout.has(date) && (!v.layout.has(moment) || isClock(cell)) {
+	cell := v.layout.cell(row, timestamp)
+	v.dates.role = timestamp
+	if v.layout.has(date) && (!v.layout.has(timestamp) || isClock(cell)) {
 		v.dates.role = date
 		cell = strings.TrimSpace(v.layout.cell(row, date) + " " + cell)
 	}

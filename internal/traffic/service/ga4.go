@@ -112,14 +112,14 @@ func (r *ga4Reader) readPiece(ctx context.Context, days Span, t *tally.Tally) er
 }
 
 func (r *ga4Reader) checkHidden() error {
-	const cure = "under Admin, Reporting identity, choose Device-based"
+	const hint = "under Admin, Reporting identity, choose Device-based"
 	all := r.sessions + r.hidden
 	problem := fmt.Sprintf("thresholding hides %d of %d sessions", r.hidden, all)
 	switch {
 	case float64(r.hidden) > tally.MaxFoldedShare*float64(all):
-		return fmt.Errorf("%s, too many to leave out: %s", problem, cure)
+		return fmt.Errorf("%s, too many to leave out: %s", problem, hint)
 	case float64(r.hidden) > ga4Noise*float64(all):
-		r.warnings = []string{problem + ", so small pages lack some days: " + cure}
+		r.warnings = []string{problem + ", so small pages lack some days: " + hint}
 	}
 	return nil
 }

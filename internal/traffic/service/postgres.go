@@ -39,9 +39,9 @@ func (p *Postgres) Validate() error {
 	return checkDatabaseURL(p.URL)
 }
 
-// Series changes with the database and the query's words, since those define a bounce.
+// Series changes with the database, the query's words and the columns taken, since those define what is counted.
 func (p *Postgres) Series() string {
-	words := strings.Fields(p.Query)
+	words := strings.Fields(p.Query + " " + strings.ToLower(p.Whole+" "+p.Part))
 	address, schema := fromPrisma(p.URL)
 	if config, err := pgurl.Parse(address); err == nil {
 		words = append(words, config.ConnConfig.Host, config.ConnConfig.Database)

@@ -15,9 +15,12 @@ const maxStrayShare = 0.05
 
 // Hosts says which hosts are the site's. Rows that name no host always count.
 type Hosts struct {
+	Key      string   // of the source's settings, for advice; "traffic" if empty
 	Named    []string // by the user, from ParseHosts
 	Detected string   // by an earlier read of the series, and kept so that a few odd days cannot switch it
 }
+
+func (h Hosts) setting() string { return cmp.Or(h.Key, "traffic") + ".host" }
 
 // ParseHosts reads a comma-separated list of hosts or URLs.
 func ParseHosts(list string) []string {
@@ -46,19 +49,19 @@ func (v hostVisits) choose(h Hosts) (keep []string, warning string, err error) {
 		return nil, "", nil
 	case len(h.Named) > 0:
 		if !slices.ContainsFunc(h.Named, func(host string) bool { return v[host] > 0 }) {
-			warning = fmt.Sprintf("no visits to %s, only to %s: check traffic.host", strings.Join(h.Named, " or "), v.describe(ranked))
+			warning = fmt.Sprintf("no visits to %s, only to %s: check %s", strings.Join(h.Named, " or "), v.describe(ranked), h.setting())
 		}
 		return h.Named, warning, nil
 	}
 	site := h.Detected
 	if site == "" || isLocal(site) && !isLocal(ranked[0]) {
 		if v.severalSites(ranked) {
-			return nil, "", fmt.Errorf("the visits are to several hosts, %s: set traffic.host to this site's", v.describe(ranked))
+			return nil, "", fmt.Errorf("the visits are to several hosts, %s: set %s to this site's", v.describe(ranked), h.setting())
 		}
 		site = ranked[0]
 	}
 	if others := slices.DeleteFunc(ranked, func(host string) bool { return host == site }); len(others) > 0 {
-		warning = fmt.Sprintf("counted only %s, and left out %s: set traffic.host to choose", site, v.describe(others))
+		warning = fmt.Sprintf("counted only %s, and left out %s: set %s to choose", site, v.describe(others), h.setting())
 	}
 	return []string{site}, warning, nil
 }

@@ -33,12 +33,12 @@ func (t *Tally) Result(h Hosts) (Result, error) {
 	}
 	if folded := visits[Folded]; folded > 0 {
 		problem := fmt.Sprintf(`the source sums %d of %d visits into rows such as "(other)" or "Others"`, folded, total)
-		const cure = "in GA4, export fewer days at a time, or count its BigQuery export into a file; " +
+		const hint = "in GA4, export fewer days at a time, or count its BigQuery export into a file; " +
 			"in Matomo, flatten the report and raise datatable_archiving_maximum_rows_subtable_actions"
 		if float64(folded) > MaxFoldedShare*float64(total) {
-			return Result{}, fmt.Errorf("%s, too many to leave out: %s", problem, cure)
+			return Result{}, fmt.Errorf("%s, too many to leave out: %s", problem, hint)
 		}
-		r.Warnings = append(r.Warnings, fmt.Sprintf("%s, so small pages lack some days: %s", problem, cure))
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%s, so small pages lack some days: %s", problem, hint))
 	}
 
 	byHost := t.visitsByHost(visits)
@@ -53,7 +53,7 @@ func (t *Tally) Result(h Hosts) (Result, error) {
 	case warning != "":
 		r.Warnings = append(r.Warnings, warning)
 	case len(h.Named) > 0 && len(byHost) == 0 && total > 0:
-		r.Warnings = append(r.Warnings, "the source names no hosts, so traffic.host picks nothing out")
+		r.Warnings = append(r.Warnings, "the source names no hosts, so "+h.setting()+" picks nothing out")
 	}
 	if len(h.Named) == 0 && len(hosts) > 0 {
 		r.Host = hosts[0]

@@ -8,14 +8,14 @@ import (
 	"unicode"
 )
 
-var errAside = errors.New("not a row of the table")
+var errNotData = errors.New("not a row of the table")
 
-// fits checks a row's shape, before its cells are read.
-func (t *table) fits(row []string) error {
+// checkShape checks a row's shape, before its cells are read.
+func (t *table) checkShape(row []string) error {
 	width := len(t.layout.header)
 	switch {
-	case t.foreign || isComment(row):
-		return errAside
+	case t.inOtherTable || isComment(row):
+		return errNotData
 	case len(row) < t.layout.needed:
 		return fmt.Errorf("the header has %d cells, but this row has %d", width, len(row))
 	case len(row) > width && !isBlank(row[width:]...):
@@ -30,20 +30,20 @@ func (t *table) takeHeader(row []string) bool {
 	if !l.isComplete() || l.checkRepeats() != nil {
 		return false
 	}
-	t.layout, t.foreign, t.afterComment = l, false, false
+	t.layout, t.inOtherTable, t.afterComment = l, false, false
 	return true
 }
 
-// isAside reports whether a row that could not be read is one that people and tools put around
+// isNotData reports whether a row that could not be read is one that people and tools put around
 // their data: a blank, a comment, a code fence, a total, or another table of a Google download.
-func (t *table) isAside(row []string) bool {
+func (t *table) isNotData(row []string) bool {
 	switch {
 	case isComment(row):
 		t.afterComment = true
-	case t.foreign || isBlank(row...) || strings.HasPrefix(row[0], "```"):
+	case t.inOtherTable || isBlank(row...) || strings.HasPrefix(row[0], "```"):
 	case t.isTotal(row):
 	case (t.afterComment || t.layout.moreTables) && t.isHeading(row):
-		t.foreign = true
+		t.inOtherTable = true
 	default:
 		return false
 	}
@@ -67,7 +67,7 @@ func (t *table) isTotal(row []string) bool {
 	if slices.ContainsFunc(row, isTotalLabel) {
 		return !startsWithDigit(l.cell(row, date)) || !l.hasPath(row)
 	}
-	undated := !strings.ContainsAny(l.cell(row, date)+l.cell(row, moment), "0123456789")
+	undated := !strings.ContainsAny(l.cell(row, date)+l.cell(row, timestamp), "0123456789")
 	return len(row) >= l.needed && undated && isBlank(l.cell(row, page)) && slices.ContainsFunc(row, startsWithDigit)
 }
 
