@@ -117,3 +117,16 @@ func readBothWays(t *testing.T, s Settings, r *Request) (diff string) {
 	}
 	return cmp.Diff(want, got)
 }
+
+func TestAFileThatIsWrittenDuringAReadIsReadWhole(t *testing.T) {
+	dir := t.TempDir()
+	settings := Settings{File: save(t, dir, "t.csv", threeDays)}
+	first, err := Read(t.Context(), settings, Request{})
+	must(t, err)
+	files, err := settings.listFiles(time.UTC)
+	must(t, err)
+	save(t, dir, "t.csv", threeDays+countRow(march+3, "/a", 8))
+	if _, quick := files.readAppended(t.Context(), Request{Have: first.State, Stored: first.Traffic}); quick {
+		t.Error("only its end was read")
+	}
+}

@@ -156,3 +156,19 @@ func TestPlansLeaveNoGap(t *testing.T) {
 		}
 	})
 }
+
+func TestAStalledSourceIsAskedForAMonthAtMost(t *testing.T) {
+	f := followPlausible(t, dailyVisits(docsHost, march, march+3))
+	f.pass(march, noon(march+60), "2026-03-01 2026-04-29")
+	f.pass(march, noon(march+61), "2026-03-31 2026-04-30")
+}
+
+func TestNewerCodeAsksAgainButKeepsWhatTheServiceHasDropped(t *testing.T) {
+	f := followPlausible(t, dailyVisits(docsHost, march, march+9))
+	stored := f.pass(march, noon(march+10), "2026-03-01 2026-03-10").Traffic
+	f.site.Visits, f.request.Have.Version = dailyVisits(docsHost, march+3, march+7), Version-1
+	again := f.pass(march, noon(march+10), "2026-03-01 2026-03-10")
+	if changed := Merge(stored, again).Changed; len(changed) > 0 {
+		t.Errorf("these days were lost: %v", changed)
+	}
+}

@@ -37,6 +37,7 @@ func TestAnUnchangedFileIsNotOpenedAgain(t *testing.T) {
 		"host":       func(s *Settings, _ *Request) { s.Host = docsHost },
 		"columns":    func(s *Settings, _ *Request) { s.Columns.Page = "page" },
 		"date order": func(s *Settings, _ *Request) { s.DateOrder = export.DayFirst },
+		"version":    func(_ *Settings, r *Request) { r.Have.Version-- },
 		"zone":       func(_ *Settings, r *Request) { r.Zone = time.FixedZone("East", 3600) },
 	} {
 		s, r := s, Request{Have: first.State}
@@ -44,6 +45,10 @@ func TestAnUnchangedFileIsNotOpenedAgain(t *testing.T) {
 		if _, err := Read(t.Context(), s, r); err == nil {
 			t.Errorf("not read again for another %s", name)
 		}
+	}
+	must(t, os.Chtimes(s.File, time.Time{}, info.ModTime().Add(time.Hour)))
+	if _, err := Read(t.Context(), s, Request{Have: first.State}); err == nil {
+		t.Error("not read again for another time")
 	}
 }
 

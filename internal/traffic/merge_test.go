@@ -135,6 +135,7 @@ func TestWhichReadsAreBelieved(t *testing.T) {
 		return model.Tally{Visits: t.Visits, Bounces: t.Bounces / 2}
 	}
 	lastPages := func(n int) distortion { return where(func(_, page int) bool { return page >= 40-n }, scaled(0)) }
+	quiet := newGrid(rand.New(rand.NewPCG(1, 0)), 1, 60, 3)
 	moved := grid{}
 	for c, n := range truth.export(60, 69, asItIs) {
 		moved[gridCell{c.day, strings.Replace(c.page, "/page-1", "/new/page-1", 1)}] = n
@@ -150,6 +151,10 @@ func TestWhichReadsAreBelieved(t *testing.T) {
 		"a partial read made whole":    {stored: truth.export(0, 59, lastPages(20)), read: truth},
 		"a few pages deleted":          {read: truth.export(60, 69, lastPages(3))},
 		"a section moved":              {read: moved},
+		"a quiet site's few visits":    {stored: quiet, read: quiet.export(0, 59, where(func(day, _ int) bool { return day%10 == 5 }, scaled(2)))},
+		"visits moved between days":    {read: truth.export(0, 69, func(c gridCell, t model.Tally) model.Tally { return scaled(0.7+0.6*float64(c.day%2))(c, t) })},
+		"a bot's page of a few days":   {stored: truth.export(0, 59, where(func(day, page int) bool { return page == 39 && day > 9 }, scaled(0))), read: truth.export(0, 69, lastPages(1))},
+		"a page missed on a few days":  {read: truth.export(53, 69, lastPages(1))},
 		"a quiet holiday":              {read: truth.export(60, 69, scaled(0.1))},
 
 		"phones only":                   {read: truth.export(40, 69, scaled(0.35)), want: "filtered by device"},
@@ -217,5 +222,17 @@ func TestAMendedParserReachesStoredDays(t *testing.T) {
 			t.Errorf("read %d: %d days of %q changed, and %v", pass+1, len(merged.Changed), read.State.Series, err)
 		}
 		request.Have = read.State.Unread()
+	}
+}
+
+func TestANewZoneReplacesTheDaysAtTheEnds(t *testing.T) {
+	one := func(visits int) model.Tally { return model.Tally{Visits: visits} }
+	stored := grid{{gridStart, "/a"}: one(2), {gridStart + 1, "/a"}: one(9), {gridStart + 2, "/a"}: one(9), {gridStart + 3, "/a"}: one(9)}
+	// The first day's visits have all moved to the second, and the last day has lost some to the one before.
+	want := grid{{gridStart + 1, "/a"}: one(11), {gridStart + 2, "/a"}: one(12), {gridStart + 3, "/a"}: one(6)}
+	read := want.read(t)
+	read.Timed, read.Rezoned = true, true
+	if diff := cmp.Diff(want, gridOf(Merge(stored.read(t).Traffic, read).Traffic, model.Days{})); diff != "" {
+		t.Error(diff)
 	}
 }

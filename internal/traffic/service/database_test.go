@@ -122,3 +122,20 @@ func TestPrismaURLs(t *testing.T) {
 		}
 	}
 }
+
+// FuzzFromPrisma checks that only an address's options are rewritten, and that none of Prisma's is left.
+func FuzzFromPrisma(f *testing.F) {
+	f.Add("postgresql://u:a?b@h/d?schema=a+b&pgbouncer=true&password=%20")
+	f.Add("postgres://h/d?sslcert=ca.pem&ssl=true")
+	f.Fuzz(func(t *testing.T, address string) {
+		plain, _ := fromPrisma(model.Secret(address))
+		end := strings.LastIndexByte(address, '?')
+		if end < 0 {
+			end = len(address)
+		}
+		options, kept := strings.CutPrefix(string(plain), address[:end])
+		if again, _ := fromPrisma(model.Secret("postgres://h/d" + options)); !kept || string(plain) != address && string(again) != "postgres://h/d"+options {
+			t.Errorf("%q became %q", address, string(plain))
+		}
+	})
+}

@@ -70,6 +70,8 @@ func TestPagesAndHosts(t *testing.T) {
 		{named("shop.example"), "1 /a 1 0", "03-01 /a 1 0, the source names no hosts…"},
 		{Hosts{}, "1 /a 95 0, 1 (other) 5 5", "03-01 /a 95 0, the source sums 5 of 100 visits…"},
 		{Hosts{}, "1 /a 94 0, 1 (other) 6 5", "error: the source sums 6 of 100 visits…"},
+		{Hosts{}, "1 https://docs.example/a 94 6, 1 https://blog.example/a 6 2", "error: the visits are to several hosts…"},
+		{Hosts{}, "1 /a 1 2", "error: more bounces (2) than visits (1)"},
 		{Hosts{}, "1 /a 1 -1", "error: a negative count…"},
 		{Hosts{}, fmt.Sprint("1 /a/ 1 0, 1 /a ", math.MaxInt32, 0), "error: a page has over…"},
 	} {
