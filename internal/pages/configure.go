@@ -54,6 +54,7 @@ func vitepress(s *site) {
 	s.computed(config.find("srcDir"), "set pages.root")
 	s.computed(config.find("rewrites"), "set pages.root and pages.prefix")
 	s.setRoot(config.find("srcDir").text)
+	s.HTMLFiles = !config.find("cleanUrls").exists() || config.find("cleanUrls").text == "false"
 	s.Exclude = s.globsIn(s.Root(), config.find("srcExclude").texts())
 	for _, rule := range config.find("rewrites").items {
 		if rule.key != "" && rule.text != "" {
@@ -99,4 +100,5 @@ func sphinx(s *site) {
 		s.Extensions = append(s.Extensions, ".md")
 	}
 	s.Exclude = s.globsIn(s.Dir, config.get("exclude_patterns").texts())
+	s.HTMLFiles = !s.buildsFolders()
 }

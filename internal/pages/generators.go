@@ -47,7 +47,6 @@ const (
 	folderIndex                   // a/a.md is an index, and indexes are so in any letter case
 	bundles                       // index.md owns its folder's other files; _index.md can hide them
 	datedNames                    // posts are named 2006-01-02-title
-	htmlFiles                     // a page is served only as name.html
 )
 
 func (g *generator) has(t trait) bool { return g.traits&t != 0 }
@@ -95,7 +94,7 @@ var generators = []*generator{
 	{
 		name: "sphinx", title: "Sphinx", markers: []string{"conf.py"}, root: ".",
 		extensions: []string{".rst"}, skip: []string{".*", "_build", "_templates", "_static"}, indexes: []string{"index"},
-		traits: htmlFiles, configure: sphinx,
+		configure: sphinx,
 	},
 	{
 		name: "docsify", title: "Docsify", markers: []string{"index.html"}, mention: "$docsify", root: ".",

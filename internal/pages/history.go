@@ -139,9 +139,9 @@ func (h History) on(day model.Day) Layout {
 	return h.Layout
 }
 
-// equal compares two layouts as they are stored, where an empty list is no list, and without their warnings or origins.
+// equal compares two layouts as they are stored, where an empty list is no list, and without their warnings or what is only for links.
 func (l Layout) equal(other Layout) bool {
-	l.Warnings, other.Warnings, l.Origin = nil, nil, other.Origin
+	l.Warnings, other.Warnings, l.Origin, l.HTMLFiles = nil, nil, other.Origin, other.HTMLFiles
 	return reflect.DeepEqual(l, other) || l.encoded() == other.encoded()
 }
 
@@ -154,4 +154,4 @@ func (l Layout) encoded() string {
 }
 
 // Version is that of the code that derives a History and a Fit. Raise it with any mend that changes them, and the stored ones are made again.
-const Version = 2
+const Version = 3

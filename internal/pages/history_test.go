@@ -182,3 +182,12 @@ func TestALayoutStoredWithoutAHistoryServesForAllOfIt(t *testing.T) {
 		t.Errorf("got %+v", traced)
 	}
 }
+
+func TestANewBuilderChangesLinksAndMovesNoPage(t *testing.T) {
+	r := gittest.New(t)
+	r.Commit("add", files{"conf.py": "", "index.rst": "one", ".readthedocs.yaml": "version: 2"})
+	r.Commit("builder", files{".readthedocs.yaml": "sphinx: {builder: dirhtml}"})
+	if h, _, _ := read(t, r.Dir, detected); h.Served("/a", "a.rst") != "/a" || len(h.Former) != 0 {
+		t.Errorf("got %s", encode(t, h))
+	}
+}

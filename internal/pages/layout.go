@@ -9,8 +9,6 @@ package pages
 import (
 	"fmt"
 	"path"
-	"regexp"
-	"slices"
 	"strings"
 
 	"afterword/internal/model"
@@ -24,8 +22,10 @@ type Layout struct {
 	Mounts    []Mount `json:"mounts"` // the first is the content root
 	Prefix    *string `json:"prefix,omitempty"`
 	Base      string  `json:"base,omitempty"` // the prefix that the generator's configuration names
-	// Origin is the scheme and host that it names. It is only for links, and maps nothing.
-	Origin string `json:"origin,omitempty"`
+	// Origin is the scheme and host that it names. HTMLFiles is set where the site is built
+	// as a/b.html rather than a/b/index.html. Both are only for links, and map nothing.
+	Origin    string `json:"origin,omitempty"`
+	HTMLFiles bool   `json:"html_files,omitempty"`
 	// Version is the one, of several that the site serves, that its configuration says the branch is published as.
 	Version string `json:"version,omitempty"`
 
@@ -92,18 +92,6 @@ func (l Layout) String() string {
 	return model.OneLine(generatorNamed(l.Generator).title + " pages " + where)
 }
 
-// Served returns the spelling at which a file's page can be fetched. Its PagePath has lost any ".html".
-func (l Layout) Served(pagePath, file string) string {
-	g := generatorNamed(l.Generator)
-	switch name := strings.TrimSuffix(path.Base(file), path.Ext(file)); {
-	case !g.has(htmlFiles):
-		return pagePath
-	case slices.Contains(g.indexes, name):
-		return strings.TrimSuffix(pagePath, "/") + "/"
-	}
-	return pagePath + ".html"
-}
-
 // within returns a file's name from a folder, if the folder holds it or is it.
 func within(dir, file string) (string, bool) {
 	switch {
@@ -124,20 +112,6 @@ func holds(dir, file string) bool {
 
 // asPrefix spells an address as a prefix: a PagePath, but empty for the top of a site.
 func asPrefix(address string) string { return strings.TrimSuffix(model.PagePath(address), "/") }
-
-// origin matches the scheme and host of an address with no password.
-var origin = regexp.MustCompile(`^(https?://[A-Za-z0-9.-]{1,100}(?::\d{1,5})?)(?:/|$)`)
-
-// asOrigin returns an address's scheme and host, or "" if it has none, or only a generator's stand-in for them.
-func asOrigin(address string) string {
-	match := origin.FindStringSubmatch(address)
-	if match == nil || slices.ContainsFunc([]string{"://localhost", "://127.", "://example.org", "://your-docusaurus-site."}, func(standIn string) bool {
-		return strings.Contains(match[1], standIn)
-	}) {
-		return ""
-	}
-	return match[1]
-}
 
 func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 

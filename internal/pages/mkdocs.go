@@ -10,6 +10,7 @@ func mkdocs(s *site) {
 	config.items = append(config.items, s.config(config.get("INHERIT").text).items...)
 	s.setRoot(config.get("docs_dir").text)
 	s.Base, s.Origin = asPrefix(config.get("site_url").text), asOrigin(config.get("site_url").text)
+	s.HTMLFiles = strings.EqualFold(config.get("use_directory_urls").text, "false")
 	for _, key := range []string{"exclude_docs", "draft_docs"} {
 		s.ignore(s.Root(), config.get(key).text)
 	}

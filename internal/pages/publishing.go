@@ -3,16 +3,31 @@ package pages
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 )
 
-// findVersion notes which version the branch is published as, where the repository says so.
-func (s *site) findVersion() {
+// readTheDocsFiles returns the paths of Read the Docs' configuration, beside the site's or at the top.
+func (s *site) readTheDocsFiles() (files []string) {
 	for _, name := range []string{".readthedocs.yaml", ".readthedocs.yml", "readthedocs.yaml", "readthedocs.yml"} {
-		if s.inputs = append(s.inputs, name, s.path(name)); s.Version == "" && (s.exists(name) || s.stat(name)) {
-			s.Version = latestVersion
+		for _, file := range slices.Compact([]string{s.path(name), name}) {
+			if s.stat(file) {
+				files = append(files, file)
+			}
 		}
 	}
+	s.inputs = append(s.inputs, files...)
+	return files
+}
+
+// workflows returns the paths of the repository's GitHub workflows.
+func (s *site) workflows() (files []string) {
+	const dir = ".github/workflows"
+	s.inputs = append(s.inputs, dir)
+	for _, e := range s.readDir(dir) {
+		files = append(files, path.Join(dir, e.Name()))
+	}
+	return files
 }
 
 var (
@@ -22,13 +37,9 @@ var (
 
 // mikeVersion returns the version as which GitHub Actions has mike publish the branch, or "" if that cannot be told.
 func (s *site) mikeVersion() string {
-	const workflows = ".github/workflows"
-	top := &site{detector: s.detector, Layout: Layout{Dir: "."}}
-	s.inputs = append(s.inputs, workflows)
 	deploys, onPush := false, false
-	for _, name := range top.list(workflows) {
-		file := path.Join(workflows, name)
-		text := top.read(file)
+	for _, file := range s.workflows() {
+		text := s.readPath(file)
 		s.spend(parseSteps * len(text))
 		commands := mikeDeploy.FindAllString(text, -1)
 		if len(commands) == 0 {
@@ -39,7 +50,8 @@ func (s *site) mikeVersion() string {
 				return word
 			}
 		}
-		deploys, onPush = true, onPush || !onlyAtReleases(top.config(file).get("on"))
+		workflow, _ := parseYAML([]byte(text)) // a broken one has no triggers, and so says nothing of releases
+		deploys, onPush = true, onPush || !onlyAtReleases(workflow.get("on"))
 	}
 	if deploys && !onPush {
 		return "dev" // no version shows the branch, and this is mike's name for the one that would

@@ -36,8 +36,8 @@ func (d *detector) newSite(g *generator, dir, marker string) *site {
 	for _, folder := range g.snippets {
 		s.Snippets = append(s.Snippets, s.path(folder))
 	}
-	if g.configure(s); len(s.Mounts) > 0 {
-		s.findVersion()
+	if g.configure(s); len(s.Mounts) > 0 && s.Version == "" && len(s.readTheDocsFiles()) > 0 {
+		s.Version = latestVersion // as which Read the Docs publishes the default branch
 	}
 	s.Exclude = slices.DeleteFunc(s.Exclude, s.refuses)
 	s.Patterns = slices.DeleteFunc(s.Patterns, func(p Pattern) bool { return s.refuses(p.Glob) || s.refuses(p.Permalink) })
@@ -109,17 +109,20 @@ func (s *site) first(names []string) string {
 }
 
 // read returns "" for a file that is missing, since every configuration file is optional.
-func (s *site) read(name string) string {
+func (s *site) read(name string) string { return s.readPath(s.path(name)) }
+
+// readPath is read for a path from the top of the repository.
+func (s *site) readPath(file string) string {
 	s.spend(folderSteps)
-	s.inputs = append(s.inputs, s.path(name))
-	f, err := s.tree.Open(s.path(name))
+	s.inputs = append(s.inputs, file)
+	f, err := s.tree.Open(file)
 	if err != nil {
 		return ""
 	}
 	defer f.Close()
 	content, _ := io.ReadAll(io.LimitReader(f, maxConfig+1))
 	if s.spend(len(content)); len(content) > maxConfig {
-		s.warnUnreadable(name, fmt.Errorf("over %d MB", maxConfig>>20))
+		s.warnUnreadable(file, fmt.Errorf("over %d MB", maxConfig>>20))
 		return ""
 	}
 	return strings.TrimPrefix(model.Storable(string(content)), "\uFEFF")
@@ -146,7 +149,7 @@ func (s *site) config(name string) value {
 		v = parseScript(content, jsToken)
 	}
 	if err != nil {
-		s.warnUnreadable(name, err)
+		s.warnUnreadable(s.path(name), err)
 	}
 	return v
 }
@@ -160,9 +163,9 @@ func (s *site) warnf(format string, args ...any) {
 	}
 }
 
-func (s *site) warnUnreadable(name string, err error) {
+func (s *site) warnUnreadable(file string, err error) {
 	s.unreadable = true
-	s.warnf("%s cannot be read (%v), so pages are mapped as they last were, or by the generator's defaults; mend it, or set pages.root", s.path(name), err)
+	s.warnf("%s cannot be read (%v), so pages are mapped as they last were, or by the generator's defaults; mend it, or set pages.root", file, err)
 }
 
 // computed warns if a setting that decides URLs is there, but is not written as a literal.

@@ -86,7 +86,7 @@ func TestAPageThatMovedIsOnePage(t *testing.T) {
 
 func TestASphinxPageIsLinkedAsItIsServed(t *testing.T) {
 	s := withHistory(only(entry(2, model.Improved, -9, 3)))
-	s.Layout.Generator = "sphinx"
+	s.Layout.Generator, s.Layout.HTMLFiles = "sphinx", true
 	for file, want := range map[string]string{"guide/install.rst": "/guide/install.html", "guide/install/index.rst": "/guide/install/"} {
 		s.Series[model.BounceRate].Pages[0].File = file
 		if got := sectionOf(s).pageLink("/guide/install").Live; got != s.Links.Site+want {
