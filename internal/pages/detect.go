@@ -26,9 +26,10 @@ var usualRoots = []string{"docs", "doc", "documentation", "content"}
 // A detector finds the site in the tree of one commit.
 type detector struct {
 	*budget
-	tree     fs.FS
-	settings Settings
-	lastRoot string // the root before this commit
+	tree       fs.FS
+	settings   Settings
+	lastRoot   string // the root before this commit
+	formerRoot string // the folder that later commits move to today's root; empty if none do
 
 	folders  int      // how many it has opened
 	siteDirs []string // of every site that it has found
@@ -137,7 +138,7 @@ func (d *detector) unmarked() *site {
 	outside := s.Layout
 	outside.Exclude = ignoreGlobs(".", slices.Concat(unsearched, []string{"README.*", "CHANGELOG.*"}))
 	// If the site keeps "docs" in its URLs, Fit finds that as the prefix.
-	for _, dir := range slices.DeleteFunc(slices.Clone(usualRoots), func(dir string) bool { return !s.exists(dir) }) {
+	for _, dir := range slices.DeleteFunc(append(slices.Clone(usualRoots), d.lastRoot), func(dir string) bool { return dir == "." || !s.exists(dir) }) {
 		inside := s.Layout
 		inside.Mounts = []Mount{{Dir: dir}}
 		// It takes a quarter of the pages to become the root, and a tenth to remain it.
@@ -147,8 +148,11 @@ func (d *detector) unmarked() *site {
 		}
 		if n := d.countPages(inside, nil); n > 0 && others*n >= d.countPages(outside, []string{dir}) {
 			s.Layout = inside
-			break
+			return s
 		}
+	}
+	if d.formerRoot != "" && s.exists(d.formerRoot) {
+		s.setRoot(d.formerRoot)
 	}
 	return s
 }

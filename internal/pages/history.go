@@ -42,34 +42,47 @@ type scan struct {
 	Commits int    `json:"commits"` // how many it covers
 	Head    string `json:"head"`    // the last of them
 	Watch   watch  `json:"watch"`
+	// Moves are those of the root that the commits were read with.
+	Moves rootMoves `json:"moves,omitempty"`
 }
 
 // commitSteps allows for reading a large configuration again at many of the commits.
 const commitSteps = 1_000_000
 
-// Advance brings the history up to the last of a branch's commits. It reads only those that
-// are new to it, unless the settings or Version differ, or the branch was rewritten.
+// Advance brings the history up to the last of a branch's commits. It reads only those that are
+// new to it, unless the settings or Version differ, the branch was rewritten, or the root has moved.
 func (h History) Advance(ctx context.Context, repo Repository, commits []model.Commit, s Settings) (History, error) {
 	if err := s.Validate(); err != nil {
 		return History{}, err
 	}
+	if s.Root != "" {
+		return h.advance(ctx, repo, commits, s, formerRoots(s.root(), commits))
+	}
+	// A detected root is known only once the last commit has been read.
+	h, err := h.advance(ctx, repo, commits, s, h.Scan.Moves)
+	if moves := formerRoots(h.Root(), commits); err == nil && !slices.Equal(moves, h.Scan.Moves) {
+		return h.advance(ctx, repo, commits, s, moves)
+	}
+	return h, err
+}
+
+func (h History) advance(ctx context.Context, repo Repository, commits []model.Commit, s Settings, moves rootMoves) (History, error) {
 	settings, err := json.Marshal(s)
 	if err != nil {
 		return History{}, err
 	}
-	key, roots := model.NewID(fmt.Sprint(Version, string(settings))), formerRoots(s, commits)
-	done := h.Scan.Commits
-	if h.Scan.Key != key || done == 0 || done > len(commits) || commits[done-1].Hash != h.Scan.Head || roots.movedSince(done) {
+	key, done := model.NewID(fmt.Sprint(Version, string(settings))), h.Scan.Commits
+	if h.Scan.Key != key || done == 0 || done > len(commits) || commits[done-1].Hash != h.Scan.Head || !slices.Equal(moves, h.Scan.Moves) {
 		h, done = History{}, 0
 	}
-	h.Former, h.Branch, h.Scan.Key = slices.Clip(h.Former), repo.Branch(), key
-	const cure = "its generator's configuration is too large, or there are too many of them; set pages.root and pages.generator"
-	err = withBudget(ctx, commitSteps*(len(commits)-done), cure, func(b *budget) error {
+	h.Former, h.Branch, h.Scan.Key, h.Scan.Moves = slices.Clip(h.Former), repo.Branch(), key, moves
+	const advice = "its generator's configuration is too large, or there are too many of them; set pages.root and pages.generator"
+	err = withBudget(ctx, commitSteps*(len(commits)-done), advice, func(b *budget) error {
 		for _, former := range h.Former {
 			b.hold(former.size())
 		}
-		for i := done; i < len(commits); i++ {
-			if err := h.read(b, repo, commits[:i+1], roots.settingsAt(i, s)); err != nil {
+		for _, commit := range commits[done:] {
+			if err := h.read(b, repo, commit, s); err != nil {
 				return err
 			}
 		}
@@ -78,11 +91,15 @@ func (h History) Advance(ctx context.Context, repo Repository, commits []model.C
 	return h, cmp.Or(repo.Err(), err)
 }
 
-// read takes in the last of the commits.
-func (h *History) read(b *budget, repo Repository, commits []model.Commit, s Settings) error {
-	commit, previous := commits[len(commits)-1], h.Scan.Head
-	h.Scan.Commits, h.Scan.Head = len(commits), commit.Hash
-	found, err := h.Scan.Watch.check(b, repo, previous, commit, h.Layout, s)
+// read takes in the branch's next commit.
+func (h *History) read(b *budget, repo Repository, commit model.Commit, s Settings) error {
+	previous, formerRoot := h.Scan.Head, h.Scan.Moves.at(h.Scan.Commits)
+	h.Scan.Commits, h.Scan.Head = h.Scan.Commits+1, commit.Hash
+	if s.Root != "" {
+		s.Root = cmp.Or(formerRoot, s.Root)
+	}
+	d := detector{budget: b, settings: s, lastRoot: h.Root(), formerRoot: formerRoot}
+	found, err := h.Scan.Watch.check(d, repo, previous, commit, h.Dir)
 	if found == nil || err != nil {
 		return err
 	}

@@ -3,7 +3,8 @@
 // History.Advance reads the generator's configuration into a Layout at each commit that
 // changed it. History.Trace replays the commits into pages, and History.Fit finds the
 // prefix under which the site served them on each day. None of them lets a later commit
-// or a later day's traffic alter how an earlier day maps.
+// or a later day's traffic alter how an earlier day maps, except that a move of the pages'
+// folder shows which folder was the root before it.
 package pages
 
 import (

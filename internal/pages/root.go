@@ -8,42 +8,49 @@ import (
 	"afterword/internal/model"
 )
 
-// maxRootMoves is how many moves of the root are followed back. Each costs a reading of the history.
+// maxRootMoves is how many moves of the root are followed back. Each costs a pass over the history.
 const maxRootMoves = 20
 
-// A rootMove is a commit, by its index, that moved the set root's pages out of another folder.
+// A rootMove is a commit, by its index, that moved the root's pages out of another folder. Its JSON form is stored.
 type rootMove struct {
-	commit int
-	from   string
+	Commit int    `json:"commit"`
+	From   string `json:"from"`
 }
 
 // rootMoves are oldest first.
 type rootMoves []rootMove
 
-// formerRoots works back from pages.root, which names today's folder, to the folders that it once was.
-func formerRoots(s Settings, commits []model.Commit) (moves rootMoves) {
-	if s.Root == "" {
-		return nil
-	}
-	dir := s.root()
-	held := growth(dir, commits)
+// formerRoots works back from today's root to the folders that it once was.
+func formerRoots(dir string, commits []model.Commit) (moves rootMoves) {
+	held := netDocuments(dir, commits)
 	for i := len(commits) - 1; i > 0 && len(moves) < maxRootMoves; i-- {
-		held -= growth(dir, commits[i:i+1])
+		held -= netDocuments(dir, commits[i:i+1])
 		// A folder that had pages of its own was the root already.
-		if from, moved := mainSource(dir, commits[i]); moved > 0 && 10*held <= moved {
+		if from, moved := movedInto(dir, commits[i]); moved > 0 && 10*held <= moved {
 			moves, dir = append(moves, rootMove{i, from}), from
-			held = growth(dir, commits[:i])
+			held = netDocuments(dir, commits[:i])
 		}
 	}
 	slices.Reverse(moves)
 	return moves
 }
 
-// growth returns how many more documents a folder holds after some commits than before.
-func growth(dir string, commits []model.Commit) (n int) {
+// at returns the folder that was the root at a commit, or "" if it has not moved since.
+func (moves rootMoves) at(commit int) string {
+	if i := slices.IndexFunc(moves, func(m rootMove) bool { return commit < m.Commit }); i >= 0 {
+		return moves[i].From
+	}
+	return ""
+}
+
+// netDocuments returns how many more documents a folder holds after some commits than before.
+func netDocuments(dir string, commits []model.Commit) (n int) {
 	for _, commit := range commits {
 		for i := range commit.Changes {
 			c := &commit.Changes[i]
+			if c.OldPath == "" && c.OldBlob != "" && c.Blob != "" { // most are edits in place
+				continue
+			}
 			if c.Blob != "" && holds(dir, c.Path) && document.Is(c.Path) {
 				n++
 			}
@@ -55,36 +62,32 @@ func growth(dir string, commits []model.Commit) (n int) {
 	return n
 }
 
-// mainSource returns the folder from which a commit moved the most documents into dir under the same names, and how many.
-func mainSource(dir string, commit model.Commit) (best string, moved int) {
+// movedInto returns the folder from which a commit moved the most documents into dir, and how many.
+func movedInto(dir string, commit model.Commit) (from string, moved int) {
+	return otherFolder(dir, commit, func(c *model.Change) (string, string) { return c.Path, c.OldPath })
+}
+
+// movedOutOf returns the folder to which a commit moved the most documents of dir, and how many.
+func movedOutOf(dir string, commit model.Commit) (to string, moved int) {
+	return otherFolder(dir, commit, func(c *model.Change) (string, string) { return c.OldPath, c.Path })
+}
+
+// otherFolder counts only the documents that have the same name from either folder.
+func otherFolder(dir string, commit model.Commit, paths func(*model.Change) (here, there string)) (best string, moved int) {
 	votes := map[string]int{}
 	for i := range commit.Changes {
 		c := &commit.Changes[i]
-		name, ok := within(dir, c.Path)
+		here, there := paths(c)
+		name, ok := within(dir, here)
 		if !ok || c.OldPath == "" || !document.Is(c.Path) {
 			continue
 		}
-		if from, ok := strings.CutSuffix("./"+c.OldPath, "/"+name); ok {
-			from = strings.TrimPrefix(from, "./")
-			if votes[from]++; votes[from] > moved {
-				best, moved = from, votes[from]
+		if other, ok := strings.CutSuffix("./"+there, "/"+name); ok {
+			other = strings.TrimPrefix(other, "./")
+			if votes[other]++; votes[other] > moved {
+				best, moved = other, votes[other]
 			}
 		}
 	}
 	return best, moved
-}
-
-// settingsAt returns the settings as they would have been written at a commit.
-func (moves rootMoves) settingsAt(commit int, s Settings) Settings {
-	for _, m := range moves {
-		if commit < m.commit {
-			s.Root = m.from
-			break
-		}
-	}
-	return s
-}
-
-func (moves rootMoves) movedSince(commit int) bool {
-	return len(moves) > 0 && moves[len(moves)-1].commit >= commit
 }

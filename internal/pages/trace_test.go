@@ -28,6 +28,12 @@ func prose(topic string, n int) string {
 // read returns the layouts, commits and pages of a real repository.
 func read(t *testing.T, dir string, s pages.Settings) (pages.History, []model.Commit, []model.Page) {
 	t.Helper()
+	return readOn(t, pages.History{}, dir, s)
+}
+
+// readOn is read for a later pass, which starts from what an earlier one left.
+func readOn(t *testing.T, stored pages.History, dir string, s pages.Settings) (pages.History, []model.Commit, []model.Page) {
+	t.Helper()
 	repo, err := gitwatch.Open(t.Context(), gitwatch.Settings{Repo: dir}, "")
 	must(t, err)
 	defer repo.Close()
@@ -35,7 +41,7 @@ func read(t *testing.T, dir string, s pages.Settings) (pages.History, []model.Co
 	must(t, err)
 	branch, _, err := repo.Advance(gitwatch.History{}, head, gitwatch.Period{})
 	must(t, err)
-	history, err := pages.History{}.Advance(t.Context(), repo, branch.Commits, s)
+	history, err := stored.Advance(t.Context(), repo, branch.Commits, s)
 	must(t, err)
 	traced, err := history.Trace(t.Context(), branch.Commits)
 	must(t, err)
@@ -140,6 +146,51 @@ func TestAMovedRootKeepsItsHistory(t *testing.T) {
 	r.Git("mv", "notes/d.md", "site/docs/d.md") // one file is no root
 	r.Commit("adopt", nil)
 	expect(t, r, detected, "add!:/a rename:/a nest:/a", "add!:/gone delete!:", "add!:/x/b rename:/x/b nest:/x/b", "adopt!:/d")
+}
+
+func TestARootOfAnyNameIsFollowedThroughItsMoves(t *testing.T) {
+	for name, c := range map[string]struct {
+		folders  []string
+		settings pages.Settings
+		want     string
+	}{
+		"to a usual name":         {[]string{"manual", "docs"}, detected, "0!:/x/a 1:/x/a"},
+		"through several":         {[]string{"web/manual", "handbook", "docs"}, detected, "0!:/x/a 1:/x/a 2:/x/a"},
+		"from a usual name":       {[]string{"docs", "manual", "handbook"}, detected, "0!:/x/a 1:/x/a 2:/x/a"},
+		"under a set prefix":      {[]string{"manual", "docs"}, pages.Settings{Prefix: new("/en")}, "0!:/x/a 1:/x/a"},
+		"that a set prefix omits": {[]string{"docs", "manual"}, pages.Settings{Prefix: new("/")}, "0!:/x/a 1:/manual/x/a"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := gittest.New(t)
+			r.Commit("0", files{c.folders[0] + "/x/a.md": prose("a", 20)})
+			var daily pages.History
+			for i, folder := range c.folders[1:] {
+				r.Git("mv", c.folders[i], folder)
+				r.Commit(fmt.Sprint(i+1), nil)
+				daily, _, _ = readOn(t, daily, r.Dir, c.settings)
+			}
+			expect(t, r, c.settings, c.want)
+			if fresh, _, _ := read(t, r.Dir, c.settings); encode(t, fresh) != encode(t, daily) {
+				t.Errorf("read at once: %s\nby daily passes: %s", encode(t, fresh), encode(t, daily))
+			}
+		})
+	}
+}
+
+func TestAFolderThatGainsAMarkerAsItMovesWasTheRoot(t *testing.T) {
+	r := gittest.New(t)
+	r.Commit("add", files{"manual/a.md": prose("a", 20), "README.md": "code"})
+	r.Git("mv", "manual", "text")
+	r.Commit("move", files{"mkdocs.yml": "docs_dir: text"})
+	expect(t, r, detected, "add!:/a move:/a")
+}
+
+func TestPagesThatLeaveARootDoNotTakeItWithThem(t *testing.T) {
+	r := gittest.New(t)
+	r.Commit("add", files{"docs/a.md": prose("a", 20), "docs/b.md": prose("b", 20), "attic/.keep": ""})
+	r.Git("mv", "docs/b.md", "attic/b.md")
+	r.Commit("retire", nil)
+	expect(t, r, detected, "add!:/a", "add!:/b retire!:")
 }
 
 func TestARootMovedDownFromTheTop(t *testing.T) {

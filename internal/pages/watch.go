@@ -11,7 +11,7 @@ import (
 
 // A watch tells which commits can have changed the layout, so that the others' trees are never opened.
 type watch struct {
-	Root    string   `json:"root,omitempty"`    // pages.root, as it was at the last search
+	Root    string   `json:"root,omitempty"`    // the detector's formerRoot at the last search
 	Inputs  []string `json:"inputs,omitempty"`  // the files and folders that the layout was read from, or looked for
 	Sites   []string `json:"sites,omitempty"`   // the folders of all the repository's sites
 	Awaited []string `json:"awaited,omitempty"` // see detector
@@ -29,38 +29,44 @@ type triggers struct {
 	markers map[string]bool // the other folders in which a marker changed
 }
 
-// check returns the site as a commit left it, or nil if it cannot have changed. The layout is that before it.
-func (w *watch) check(b *budget, repo Repository, previous string, commit model.Commit, l Layout, s Settings) (*site, error) {
-	dir := l.Dir
+// check returns the site as a commit left it, or nil if it cannot have changed. Before it, the site's
+// configuration was in dir. The detector has no tree yet.
+func (w *watch) check(d detector, repo Repository, previous string, commit model.Commit, dir string) (found *site, err error) {
 	w.count(commit)
-	seen := triggers{search: previous == "" || w.Root != s.Root || w.isStale(), markers: map[string]bool{}}
+	seen := triggers{search: previous == "" || w.Root != d.formerRoot || w.isStale(), markers: map[string]bool{}}
+	// With no marker, nothing names the root, so it is followed wherever its folder is moved. A set
+	// prefix may rest on the new folder's name being in the URLs, which only the traffic can put back.
+	var movedTo string
+	if len(w.Sites) == 0 && d.settings.Prefix == nil {
+		movedTo, _ = movedOutOf(d.lastRoot, commit)
+	}
 	if !seen.search {
-		if err := repo.ChangedFiles(previous, commit.Hash, func(file string) { w.notice(b, &seen, file, dir, s) }); err != nil {
+		if err := repo.ChangedFiles(previous, commit.Hash, func(file string) { w.notice(d.budget, &seen, file, dir, d.settings) }); err != nil {
 			return nil, err
 		}
-		if !seen.search && !seen.inputs && len(seen.markers) == 0 {
+		if !seen.search && !seen.inputs && len(seen.markers) == 0 && movedTo == "" {
 			return nil, nil
 		}
 	}
-	tree, err := repo.Tree(commit.Hash)
-	if err != nil {
+	if d.tree, err = repo.Tree(commit.Hash); err != nil {
 		return nil, err
 	}
-	d := &detector{budget: b, tree: tree, settings: s}
+	if movedTo != "" && len(d.readDir(d.lastRoot)) == 0 {
+		d.lastRoot, seen.search = movedTo, true
+	}
 	for other := range seen.markers {
 		isSite := d.siteIn(other, d.readDir(other)) != nil
 		seen.search = seen.search || isSite != slices.Contains(w.Sites, other)
 	}
-	b.spend(lookupSteps * len(w.Awaited))
+	d.spend(lookupSteps * len(w.Awaited))
 	w.Awaited = sortedSet(slices.Concat(w.Awaited, d.awaited))
-	var found *site
 	if !seen.search && seen.inputs && slices.Contains(w.Sites, dir) {
 		found = d.siteIn(dir, d.readDir(dir))
 	}
 	if found == nil && (seen.search || seen.inputs) {
-		d = &detector{budget: b, tree: tree, settings: s, lastRoot: l.Root()}
+		d.folders, d.awaited = 0, nil
 		found = d.detect()
-		w.Root, w.Sites, w.Awaited, w.Turnover, w.Folders = s.Root, d.siteDirs, sortedSet(d.awaited), 0, d.folders
+		w.Root, w.Sites, w.Awaited, w.Turnover, w.Folders = d.formerRoot, d.siteDirs, sortedSet(d.awaited), 0, d.folders
 	}
 	if found != nil {
 		w.Inputs = sortedSet(slices.Concat(found.inputs, found.missing))
