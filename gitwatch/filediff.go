@@ -18,6 +18,7 @@ import (
 type parsedFile struct {
 	path     string
 	hash     plumbing.Hash
+	blob     string // hash as text, which the changes to and from this version share
 	text     *document.Text
 	lines    digest
 	tooLarge bool
@@ -43,7 +44,7 @@ func (d *fileDiffer) read(path string, h plumbing.Hash) (parsedFile, error) {
 	} else if err != nil {
 		return parsedFile{}, err
 	}
-	d.last = parsedFile{path, h, document.Parse(path, content), sumLines(content), tooLarge}
+	d.last = parsedFile{path, h, formatHash(h), document.Parse(path, content), sumLines(content), tooLarge}
 	return d.last, nil
 }
 
@@ -63,7 +64,7 @@ func (d *fileDiffer) change(f objects.FileDiff) (model.Change, error) {
 		return model.Change{}, err
 	}
 	c := model.Change{
-		Path: f.Path, OldPath: f.OldPath, OldBlob: formatHash(f.Old), Blob: formatHash(f.New),
+		Path: f.Path, OldPath: f.OldPath, OldBlob: before.blob, Blob: after.blob,
 		Diff: document.Compare(before.text, after.text), Document: after.text.Document(),
 	}
 	lines := after.lines - before.lines

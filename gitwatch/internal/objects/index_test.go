@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
 
 	"afterword/internal/testing/gittest"
 )
@@ -87,6 +88,27 @@ func TestTotalsOverAllReadsAreLimited(t *testing.T) {
 		}
 		if r.Close(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error = %v, want one with %q", err, want)
+		}
+	}
+}
+
+func TestObjectsAreFoundByIndexesOfShortAndLongOffsets(t *testing.T) {
+	want := map[plumbing.Hash]int64{{1}: 12, {1, 2}: 1 << 30, {1, 3}: 1 << 31, {255}: 1 << 40}
+	var w idxfile.Writer
+	for h, offset := range want {
+		w.Add(h, uint64(offset), 0)
+	}
+	if err := w.OnFooter(plumbing.ZeroHash); err != nil {
+		t.Fatal(err)
+	}
+	decoded, err := w.Index()
+	if err != nil {
+		t.Fatal(err)
+	}
+	want[plumbing.Hash{1, 1}], want[plumbing.Hash{2}] = 0, 0 // absent from a bucket, and with no bucket
+	for h, offset := range want {
+		if got, err := (decodedIndex{decoded}).FindOffset(h); got != offset || errors.Is(err, plumbing.ErrObjectNotFound) != (offset == 0) {
+			t.Errorf("%s is at %d, %v; want %d", h, got, err, offset)
 		}
 	}
 }

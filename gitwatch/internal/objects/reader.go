@@ -30,26 +30,23 @@ var emptyTree = plumbing.ComputeHash(plumbing.TreeObject, nil)
 // A Reader reads one repository's objects. It is for one goroutine; [Reader.Each] gives it more.
 type Reader struct {
 	*budget
-	db      database
-	workers []*Reader
+	db database
 }
 
 // Open returns a Reader of the repository in gitDir. As with a database transaction,
 // ctx covers its whole life: once ctx is done, or a limit is passed, every read fails.
-func Open(ctx context.Context, gitDir string) *Reader { return newReader(newBudget(ctx, gitDir)) }
+func Open(ctx context.Context, gitDir string) *Reader {
+	return newReader(newBudget(ctx, gitDir), &sharedFiles{})
+}
 
-func newReader(b *budget) *Reader {
-	return &Reader{budget: b, db: database{unpacker: unpacker{budget: b}}}
+func newReader(b *budget, files *sharedFiles) *Reader {
+	return &Reader{budget: b, db: database{unpacker: unpacker{budget: b}, files: files}}
 }
 
 // Close releases the repository's files.
 func (r *Reader) Close() error {
 	r.cancel(errors.New("the repository is closed"))
-	err := r.db.close()
-	for _, worker := range r.workers {
-		err = errors.Join(err, worker.db.close())
-	}
-	return err
+	return r.db.files.close()
 }
 
 // GitDir returns the folder that holds the repository.
