@@ -6,10 +6,17 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	sshserver "github.com/gliderlabs/ssh"
+	"github.com/go-git/go-git/v5/plumbing/format/pktline"
+	"golang.org/x/crypto/ssh/knownhosts"
 
 	"afterword/gitwatch/internal/objects"
 	"afterword/internal/model"
@@ -103,18 +110,39 @@ func TestAMirrorIndexesDeltasThatNameTheirBases(t *testing.T) {
 	wantMirrored(t, Settings{Repo: server.URL + "/.git"}, t.TempDir(), r)
 }
 
-func TestAnEndlessListOfBranchesIsRefused(t *testing.T) {
-	hash, name := strings.Repeat("1", 40), strings.Repeat("x", 60_000)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		send := func(line string) error {
-			_, err := io.WriteString(w, fmt.Sprintf("%04x%s", len(line)+4, line))
-			return err
+func TestATooLongListOfBranchesIsRefused(t *testing.T) {
+	advertise := func(w io.Writer) { // 66 MiB
+		hash, name := strings.Repeat("1", 40), strings.Repeat("x", 60_000)
+		line := hash + " HEAD\x00ofs-delta\n"
+		for range 1150 {
+			fmt.Fprintf(w, "%04x%s", len(line)+4, line)
+			line = hash + " refs/heads/" + name + "\n"
 		}
-		for err := send(hash + " HEAD\x00ofs-delta\n"); err == nil; {
-			err = send(hash + " refs/heads/" + name + "\n")
+		fmt.Fprint(w, "0000")
+	}
+	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { advertise(w) }))
+	defer web.Close()
+
+	host, _ := newKey(t)
+	user, key := newKey(t)
+	address := serveSSH(t, host, user.PublicKey(), func(session sshserver.Session) { advertise(session) })
+	known := filepath.Join(t.TempDir(), "known_hosts")
+	check(t, os.WriteFile(known, []byte(knownhosts.Line([]string{address}, host.PublicKey())+"\n"), 0o600))
+	t.Setenv("SSH_KNOWN_HOSTS", known)
+
+	daemon, err := net.Listen("tcp", "127.0.0.1:0")
+	check(t, err)
+	defer daemon.Close()
+	go func() {
+		if conn, err := daemon.Accept(); err == nil {
+			defer conn.Close()
+			pktline.NewScanner(conn).Scan() // the request
+			advertise(conn)
 		}
-	}))
-	defer server.Close()
-	_, err := Open(t.Context(), Settings{Repo: server.URL}, t.TempDir())
-	wantError(t, err, "reply is over 64 MiB")
+	}()
+
+	for _, url := range []string{web.URL, "ssh://git@" + address + "/docs", "git://" + daemon.Addr().String() + "/docs"} {
+		_, err := Open(t.Context(), Settings{Repo: url, SSHKey: key}, t.TempDir())
+		wantError(t, err, "reply is over 64 MiB")
+	}
 }

@@ -103,7 +103,7 @@ func TestFailedFetchesNameTheCureAndNoSecret(t *testing.T) {
 	url := serveHTTP(t, site(t))
 	echo := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		_, password, _ := req.BasicAuth()
-		http.Error(w, password+req.Header.Get("Authorization"), http.StatusBadGateway)
+		http.Error(w, req.URL.Path+password+req.Header.Get("Authorization"), http.StatusBadGateway)
 	}))
 	defer echo.Close()
 	sha256 := gittest.New(t)
@@ -118,6 +118,7 @@ func TestFailedFetchesNameTheCureAndNoSecret(t *testing.T) {
 		"no commits yet":     {Repo: serveHTTP(t, gittest.New(t)), Token: token},
 		"SHA-256":            {Repo: serveHTTP(t, sha256), Token: token},
 		"502":                {Repo: withPassword(echo.URL)},
+		"server's key":       {Repo: withPassword(echo.URL) + "/known_hosts"},
 		"move that to token": {Repo: echo.URL + "/docs?access_token=" + token},
 		"not a valid URL":    {Repo: withPassword(url) + "%zz"},
 		"exit status 3":      {Repo: url, TokenCommand: []string{"sh", "-c", "echo " + token + " >&2; exit 3"}},
@@ -154,15 +155,11 @@ func newKey(t *testing.T) (signer ssh.Signer, file string) {
 	return signer, file
 }
 
-// serveSSH serves r to the holder of a key, and returns the server's address.
-func serveSSH(t *testing.T, r *gittest.Repo, host ssh.Signer, user ssh.PublicKey) string {
+// serveSSH serves the holder of a key, and returns the server's address.
+func serveSSH(t *testing.T, host ssh.Signer, user ssh.PublicKey, handler sshserver.Handler) string {
 	server := &sshserver.Server{
 		PublicKeyHandler: func(_ sshserver.Context, key sshserver.PublicKey) bool { return sshserver.KeysEqual(key, user) },
-		Handler: func(session sshserver.Session) {
-			cmd := exec.Command("git", "upload-pack", r.Dir)
-			cmd.Stdin, cmd.Stdout = session, session
-			_ = cmd.Run() // the client reports any failure
-		},
+		Handler:          handler,
 	}
 	preferred, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader) // by the client, unless it heeds known_hosts
 	check(t, err)
@@ -182,7 +179,11 @@ func TestMirrorOverSSH(t *testing.T) {
 	host, wrongKey := newKey(t)
 	impostor, _ := newKey(t)
 	user, key := newKey(t)
-	address := serveSSH(t, r, host, user.PublicKey())
+	address := serveSSH(t, host, user.PublicKey(), func(session sshserver.Session) {
+		cmd := exec.Command("git", "upload-pack", r.Dir)
+		cmd.Stdin, cmd.Stdout = session, session
+		_ = cmd.Run() // the client reports any failure
+	})
 	known := filepath.Join(t.TempDir(), "known_hosts")
 	t.Setenv("SSH_KNOWN_HOSTS", known)
 	fails := func(key, want string) {

@@ -99,7 +99,7 @@ func fetch(ctx context.Context, login login, branch, dir string) (tip plumbing.H
 
 // explain words a failed fetch with its cure. It keeps no secret that a server may have echoed.
 func explain(err error, login login, branch string) error {
-	switch text := err.Error(); {
+	switch text := login.redact(err.Error()); {
 	case errors.Is(err, transport.ErrAuthenticationRequired), errors.Is(err, transport.ErrAuthorizationFailed):
 		return errors.New("the server refused access; set token or token_command to a token that can read it")
 	case errors.Is(err, transport.ErrRepositoryNotFound), errors.Is(err, pktline.ErrInvalidPktLen): // Gitea refuses in prose over SSH
@@ -113,12 +113,12 @@ func explain(err error, login login, branch string) error {
 	case errors.As(err, new(*http.MaxBytesError)):
 		return fmt.Errorf("the server's reply is over %d MiB before any history is sent; check the URL", maxReply>>20)
 	case strings.Contains(text, "knownhosts:"), strings.Contains(text, "known_hosts"):
-		return fmt.Errorf("%s; put the server's key in ~/.ssh/known_hosts, or in the file that SSH_KNOWN_HOSTS names", text)
+		return fmt.Errorf("%.300s; put the server's key in ~/.ssh/known_hosts, or in the file that SSH_KNOWN_HOSTS names", model.OneLine(text))
 	case strings.Contains(text, "unable to authenticate"):
 		return errNoKey
 	case strings.Contains(text, "pkt-line"):
 		return errors.New("the reply is not that of a SHA-1 git repository; check the URL (SHA-256 ones cannot be read)")
 	default:
-		return fmt.Errorf("fetching: %.300s", model.OneLine(login.redact(text)))
+		return fmt.Errorf("fetching: %.300s", model.OneLine(text))
 	}
 }
