@@ -25,6 +25,7 @@ func TestWhoSignedACommit(t *testing.T) {
 		{"google-labs-jules[bot] <161369871+google-labs-jules[bot]@gh>", "Fix", "jules by agent"},
 		{"promptless[bot] <promptless[bot]@gh>", "Fix", "promptless by agent"},
 		{person, "Fix\n\nCo-authored-by: Codex <noreply@openai.com>", "codex by agent"},
+		{person, "Fix\n\nCo-authored-by: openhands <openhands@all-hands.dev>", "openhands by agent"},
 		{"Ada (aider) <ada@example.com>", "Fix", "aider by agent"},
 		{mintlify, "Fix" + claude, "claude+mintlify by agent"},
 

@@ -25,6 +25,7 @@ var agents = []agent{
 	{skill: "mintlify", accounts: []string{"agent@mintlify.com"}},
 	{skill: "mintlify", accounts: []string{"mintlify[bot]"},
 		relayed: regexp.MustCompile(`(?im)^[ *]*(Mintlify-Source: dashboard-editor|Updated mintlify pages|Documentation edits made through Mintlify web editor)`)},
+	{skill: "openhands", accounts: []string{"openhands@all-hands.dev"}},
 	{skill: "promptless", accounts: []string{"promptless[bot]"}},
 }
 
