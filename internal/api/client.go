@@ -16,14 +16,11 @@ import (
 	"afterword/gitwatch"
 	"afterword/internal/fault"
 	"afterword/internal/model"
+	"afterword/internal/redirect"
 	"afterword/internal/wire"
 )
 
-var httpClient = &http.Client{
-	Timeout: 2 * time.Minute,
-	// A redirect would drop the body, or take the token elsewhere.
-	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-}
+var httpClient = &http.Client{Timeout: 2 * time.Minute, CheckRedirect: redirect.Never}
 
 // A Client calls the API of a worker on another machine.
 type Client struct {
@@ -118,9 +115,7 @@ func (c *Client) post(ctx context.Context, path string, question, reply any) err
 		}
 		return nil
 	}
-	var refusal struct {
-		Error string `json:"error"`
-	}
+	var refusal errorReply
 	_ = answer.Decode(&refusal) // a proxy's page leaves it empty
 	if response.StatusCode == http.StatusUnauthorized {
 		refusal.Error = "the token is not one of its api_tokens"

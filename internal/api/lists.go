@@ -15,7 +15,7 @@ const (
 	maxLimit     = 1000
 )
 
-// ListRequest holds what every list takes. It is exported only so that reflection can see its fields.
+// ListRequest holds what every list takes. It is exported only so that mapstructure can set its fields.
 type ListRequest struct {
 	Site   string `json:"site,omitempty" jsonschema:"Leave it out for all of the token's sites."`
 	Skill  string `json:"skill,omitempty" jsonschema:"The skill's name."`
@@ -44,17 +44,17 @@ type idRequest struct {
 
 type editPage struct {
 	Edits []wire.ListedEdit `json:"edits"`
-	Next  *string           `json:"next" doc:"The cursor of the next page, or null on the last."`
+	Next  *string           `json:"next" jsonschema:"The cursor of the next page, or null on the last."`
 }
 
 type proposalPage struct {
 	Proposals []wire.Proposal `json:"proposals"`
-	Next      *string         `json:"next" doc:"The cursor of the next page, or null on the last."`
+	Next      *string         `json:"next" jsonschema:"The cursor of the next page, or null on the last."`
 }
 
 type proposalDetail struct {
 	wire.Proposal
-	Edits []wire.ListedEdit `json:"edits" doc:"The edits in which it landed."`
+	Edits []wire.ListedEdit `json:"edits" jsonschema:"The edits in which it landed."`
 }
 
 // listScope returns the sites and the page that a list is asked for.

@@ -31,8 +31,8 @@ func newMCP(c caller, version string, run func(context.Context, toolCall, work) 
 		&mcp.ServerOptions{SchemaCache: toolSchemas, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}})
 	addTool(server, run, c.briefImpact, &mcp.Tool{
 		Name: "get_page_diff_impact",
-		Description: "Says what a commit did to the bounce rate of the pages that it changed, against untouched pages. " +
-			"Effects are percentage points. Report cannot_tell and waiting as they are, with their explanation: " +
+		Description: "Says what a commit did to the pages that it changed, against untouched pages, by bounce rate or the metric that the reply names. " +
+			"Effects are in the reply's unit. Report cannot_tell and waiting as they are, with their explanation: " +
 			"the raw counts in the evidence are no substitute for a verdict, and neither is a result marked exploratory. " +
 			"Call a win or a regression only possible if its confidence is under 0.8, and never call an inconclusive result no change. " +
 			"Long lists are cut unless you ask for detail; omitted says by how many items.",
@@ -46,7 +46,7 @@ func newMCP(c caller, version string, run func(context.Context, toolCall, work) 
 	})
 	addTool(server, run, c.scorecard, &mcp.Tool{
 		Name:        "get_skill_scorecard",
-		Description: "Gives each skill's mean effect on bounce rate, with its range, that of other people's changes, and the count of each verdict.",
+		Description: "Gives each skill's mean effect on its metric, with its range, that of other people's changes, and the count of each verdict.",
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true},
 	})
 	addTool(server, run, c.plan, &mcp.Tool{

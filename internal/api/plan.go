@@ -111,24 +111,6 @@ func (l LocalPlanner) Cancel(ctx context.Context, c Cancellation) (Cancellation,
 	return c, err
 }
 
-// receiptWait is how long a skill's receipt waits for its preview.
-const receiptWait = 5 * time.Second
-
-// NewReceipt returns the receipt for a proposal that has just been stored. It has a preview if one is to be had
-// in time: there is none of a patch that has landed already, or of a site whose repository or traffic cannot be read.
-func NewReceipt(ctx context.Context, service query.Service, stored model.Proposal, added bool, patch string) Receipt {
-	receipt := Receipt{Proposal: wire.NewProposal(stored), Repeat: !added}
-	if patch == "" || stored.Landed {
-		return receipt
-	}
-	ctx, cancel := context.WithTimeout(ctx, receiptWait)
-	defer cancel()
-	if preview, err := service.Preview(ctx, stored.Site, stored.Skill, patch); err == nil {
-		receipt.Preview = new(wire.NewPreview(preview))
-	}
-	return receipt
-}
-
 // plannerFor returns the caller's planner, and fills in the site of a request that it covers.
 func (c caller) plannerFor(site *string) (_ Planner, err error) {
 	if *site, err = c.oneSite(*site); c.planner != nil {

@@ -1,4 +1,4 @@
-// Package redirect keeps the HTTP requests made for a tenant's site on the hosts that its settings name.
+// Package redirect holds the policies by which HTTP clients follow redirects.
 package redirect
 
 import (
@@ -10,9 +10,14 @@ import (
 // maxHops is the limit of Go's own client.
 const maxHops = 10
 
+// Never is the CheckRedirect of a client that sends POSTs. A redirect could take the token to
+// another host, or turn the call into a GET without its body, whose 200 would pass for success.
+func Never(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+
 type sameHostKey struct{}
 
 // SameHost returns a context whose requests may be redirected only within their own scheme, host and port.
+// That keeps those made for a tenant's site on the hosts that it may name.
 func SameHost(ctx context.Context) context.Context {
 	return context.WithValue(ctx, sameHostKey{}, true)
 }
