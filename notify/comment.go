@@ -103,7 +103,7 @@ func (c *ForgeClient) putComment(ctx context.Context, number int, old comment, b
 	}
 	payload, err := json.Marshal(map[string]string{"body": body})
 	if err != nil {
-		return never(err.Error())
+		return permanent(err.Error())
 	}
 	_, err = c.call(ctx, method, c.api.repoPath(c.Repo)+path, payload, new(comment))
 	return err
@@ -129,15 +129,15 @@ func (c *ForgeClient) findComment(ctx context.Context, number int, marker string
 			return comment{}, nil
 		}
 	}
-	return comment{}, never(fmt.Sprintf("pull request %d has over %d pages of comments", number, maxPages))
+	return comment{}, permanent(fmt.Sprintf("pull request %d has over %d pages of comments", number, maxPages))
 }
 
 // isOurs reports whether an account is the token's. Anyone can paste a marker into a comment of their own.
 func (c *ForgeClient) isOurs(ctx context.Context, author account) (bool, error) {
 	var self account
 	status, err := c.call(ctx, http.MethodGet, "/user", nil, &self)
-	if status == http.StatusForbidden && refused(err) {
-		return c.api.anonymous == nil || c.api.anonymous(author), nil
+	if status == http.StatusForbidden && isPermanent(err) {
+		return c.api.mayBeSelf == nil || c.api.mayBeSelf(author), nil
 	}
 	return self.ID == author.ID, err
 }

@@ -73,7 +73,7 @@ func discordThreads(t thread) []string {
 
 // blamesThread leaves out a dead webhook, since calling one again earns a block.
 func (r discordReply) blamesThread(err error) bool {
-	return refused(err) && r.Code != 0 && r.Code != discordWebhookGone && r.Code != discordBadToken
+	return isPermanent(err) && r.Code != 0 && r.Code != discordWebhookGone && r.Code != discordBadToken
 }
 
 func (d *Discord) post(ctx context.Context, out outgoing, p discordPost, threadID string) (discordReply, error) {

@@ -16,17 +16,17 @@ type Failure struct {
 
 func (f *Failure) Error() string { return f.Reason }
 
-func never(reason string) *Failure { return &Failure{Reason: reason, Permanent: true} }
+func permanent(reason string) *Failure { return &Failure{Reason: reason, Permanent: true} }
 
-// refused reports whether err is a permanent failure.
-func refused(err error) bool {
+// isPermanent reports whether err is a permanent failure.
+func isPermanent(err error) bool {
 	f, ok := errors.AsType[*Failure](err)
 	return ok && f.Permanent
 }
 
-// advise adds the cure, if one is known.
-func (f *Failure) advise(cure string) {
-	if cure != "" {
-		f.Reason += "; " + cure
+// advise adds a hint, if one is known.
+func (f *Failure) advise(hint string) {
+	if hint != "" {
+		f.Reason += "; " + hint
 	}
 }

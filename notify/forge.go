@@ -49,8 +49,8 @@ type forgeAPI struct {
 	pullRequests func(list []byte, repo string) ([]PullRequest, error)
 	// throttled returns how long a refusal asks us to wait, if its cause is a rate limit that its status does not tell.
 	throttled func(r reply, now time.Time) time.Duration
-	// anonymous reports whether a token that may not ask for its own account could have written as author.
-	anonymous func(author account) bool
+	// mayBeSelf reports whether a token that may not ask for its own account could have written as author.
+	mayBeSelf func(author account) bool
 }
 
 var repoName = regexp.MustCompile(`^[\w.+-]+(/[\w.+-]+)+$`)
@@ -142,7 +142,7 @@ func (c *ForgeClient) call(ctx context.Context, method, path string, body []byte
 }
 
 func (c *ForgeClient) notTheAPI() *Failure {
-	return never("the reply is not the API's, so check api_url: it looks like " + c.api.exampleURL)
+	return permanent("the reply is not the API's, so check api_url: it looks like " + c.api.exampleURL)
 }
 
 type forgeError struct {

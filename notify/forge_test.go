@@ -115,12 +115,12 @@ func TestWrongSettingsAreNotTakenForNoPullRequest(t *testing.T) {
 		if err := read(t, s.Settings()).Forge().Check(t.Context(), sent); err != nil {
 			t.Error(err)
 		}
-		for right, cure := range map[string]string{forgetest.Repo: "check repo", forgetest.Token: "the token needs"} {
+		for right, hint := range map[string]string{forgetest.Repo: "check repo", forgetest.Token: "the token needs"} {
 			to := read(t, strings.Replace(s.Settings(), right, right+"x", 1))
 			_, sending := Send(t.Context(), to, model.FollowUp{News: newstest.Win()}, sent)
 			for _, err := range []error{sending, to.Forge().Check(t.Context(), sent)} {
-				if f := failure(t, err); !f.Permanent || !strings.Contains(f.Reason, cure) || strings.Contains(f.Reason, forgetest.Token) {
-					t.Errorf("got %+v, want %q", f, cure)
+				if f := failure(t, err); !f.Permanent || !strings.Contains(f.Reason, hint) || strings.Contains(f.Reason, forgetest.Token) {
+					t.Errorf("got %+v, want %q", f, hint)
 				}
 			}
 		}

@@ -25,7 +25,7 @@ var gitHubAPI = &forgeAPI{
 	pullRequests: gitHubPullRequests,
 	throttled:    gitHubThrottled,
 	// The token of an app, or of Actions, has no user.
-	anonymous: func(author account) bool { return author.Type == "Bot" },
+	mayBeSelf: func(author account) bool { return author.Type == "Bot" },
 }
 
 func gitHubRepoPath(repo string) string { return "/repos/" + repo }

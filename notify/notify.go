@@ -37,7 +37,7 @@ type outgoing struct {
 func Send(ctx context.Context, s Settings, f model.FollowUp, now time.Time) (note string, err error) {
 	out := outgoing{id: f.ID, now: now, message: message.Compose(f.News), edit: f.News.Edit}
 	if len(out.message) == 0 && !s.Wants(f.News.Event) {
-		return "", never("there is no successful measurement to post")
+		return "", permanent("there is no successful measurement to post")
 	}
 	out.unconfirmed = f.News.Corrects != nil && f.Revision == 0
 	out.event = wire.NewEvent(f.News, out.message.String())
@@ -68,7 +68,7 @@ func Test(ctx context.Context, s Settings, site, language string, now time.Time)
 
 func deliver(ctx context.Context, s Settings, out outgoing) (string, error) {
 	if err := s.Validate(); err != nil {
-		return "", never(err.Error())
+		return "", permanent(err.Error())
 	}
 	return s.destinations()[0].send(ctx, out)
 }

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"afterword/internal/fault"
+	"afterword/internal/redirect"
 )
 
 const (
@@ -25,11 +26,7 @@ const (
 	maxWait = 24 * time.Hour
 )
 
-var client = &http.Client{
-	Timeout: 20 * time.Second,
-	// A redirect would turn the POST into a GET, whose 200 would pass for delivery.
-	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-}
+var client = &http.Client{Timeout: 20 * time.Second, CheckRedirect: redirect.Never}
 
 // A request is a call with JSON, less its body.
 type request struct {
@@ -56,7 +53,7 @@ type reply struct {
 func (r request) postJSON(ctx context.Context, payload any) (reply, error) {
 	body, err := json.Marshal(payload)
 	if err != nil {
-		return reply{}, never(err.Error())
+		return reply{}, permanent(err.Error())
 	}
 	return r.do(ctx, body)
 }
@@ -64,7 +61,7 @@ func (r request) postJSON(ctx context.Context, payload any) (reply, error) {
 func (r request) do(ctx context.Context, body []byte) (reply, error) {
 	req, err := http.NewRequestWithContext(ctx, cmp.Or(r.method, http.MethodPost), r.url+r.path, bytes.NewReader(body))
 	if err != nil {
-		return reply{}, never("the settings do not make a URL") // err would quote it
+		return reply{}, permanent("the settings do not make a URL") // err would quote it
 	}
 	req.Header.Set("Content-Type", "application/json; charset=utf-8")
 	req.Header.Set("User-Agent", "afterword")

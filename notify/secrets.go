@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// telltale is the length of a piece of a secret that gives away the word that holds it.
-	telltale = 6
+	// minMatch is the length of a piece of a secret that gives away the word that holds it.
+	minMatch = 6
 	// maxQuote is how many characters of a service's own words an error repeats.
 	maxQuote = 200
 )
@@ -35,7 +35,7 @@ var word = regexp.MustCompile(`\S+`)
 // even part of a secret, since a server may echo one encoded or cut short.
 func (s secrets) quote(said string) string {
 	said = word.ReplaceAllStringFunc(model.OneLine(said), func(w string) string {
-		if s.showIn(strings.ToLower(w)) {
+		if s.appearIn(strings.ToLower(w)) {
 			return model.Secret(w).String()
 		}
 		return w
@@ -46,9 +46,9 @@ func (s secrets) quote(said string) string {
 	return strings.TrimSpace(said)
 }
 
-func (s secrets) showIn(word string) bool {
+func (s secrets) appearIn(word string) bool {
 	for _, piece := range s {
-		n := min(len(piece), telltale)
+		n := min(len(piece), minMatch)
 		for i := range len(piece) - n + 1 {
 			if strings.Contains(word, piece[i:i+n]) {
 				return true

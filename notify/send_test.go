@@ -135,7 +135,7 @@ func TestCommitIsNotLinkedWhereTheHostIsUnknown(t *testing.T) {
 func TestOnlyMeasurementsAreSent(t *testing.T) {
 	server := serve(t, slackHook)
 	for _, n := range []model.News{{}, newstest.Win(newstest.Refused), newstest.Pooled(model.CannotTell, -4, 1)} {
-		if _, err := server.send(n); !refused(err) {
+		if _, err := server.send(n); !isPermanent(err) {
 			t.Errorf("got %v, want a permanent failure", err)
 		}
 	}

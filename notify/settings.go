@@ -67,8 +67,8 @@ func (s Settings) Forge() *Forge {
 	return nil
 }
 
-// Threads reports whether a proposal's thread is one that the destination can reply in.
-func (s Settings) Threads(thread string) bool {
+// CanReplyIn reports whether a proposal's thread is one that the destination can reply in.
+func (s Settings) CanReplyIn(thread string) bool {
 	set := s.destinations()
 	return len(set) > 0 && parseThread(thread).kind == set[0].kind
 }

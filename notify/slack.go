@@ -53,7 +53,7 @@ var (
 	slackTemporary = []string{
 		"ratelimited", "rate_limited", "service_unavailable", "request_timeout", "fatal_error", "internal_error", "rollup_error",
 	}
-	slackCures = map[string]string{
+	slackHints = map[string]string{
 		"not_in_channel":    "invite the bot to the channel",
 		"channel_not_found": "check the channel, and that the app can see it",
 		"missing_scope":     "give the bot the chat:write scope",
@@ -88,7 +88,7 @@ func (s *Slack) send(ctx context.Context, out outgoing) (string, error) {
 	p := slackPost{Channel: s.Channel, Text: slackMarkup.render(out.message), ThreadTS: s.threadTS(out.thread)}
 	code, err := s.post(ctx, out, p)
 	// Slack has many codes for a bad thread, not all documented, so any refusal with no other known cause may be one.
-	if p.ThreadTS == "" || !refused(err) || code == "" || slackCures[code] != "" {
+	if p.ThreadTS == "" || !isPermanent(err) || code == "" || slackHints[code] != "" {
 		return "", err
 	}
 	p.ThreadTS = ""
@@ -126,7 +126,7 @@ func (s *Slack) post(ctx context.Context, out outgoing, p slackPost) (code strin
 		code = body
 	}
 	f := r.failure(code)
-	f.advise(slackCures[code])
+	f.advise(slackHints[code])
 	f.Permanent = f.Permanent && !slices.Contains(slackTemporary, code)
 	return code, f
 }

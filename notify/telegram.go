@@ -65,7 +65,7 @@ var (
 
 	telegramToken = regexp.MustCompile(`^\d+:[\w-]+$`)
 	telegramChat  = regexp.MustCompile(`^(-?\d+|@\w+)$`)
-	telegramCures = map[int]string{
+	telegramHints = map[int]string{
 		http.StatusUnauthorized: "check telegram.token",
 		http.StatusNotFound:     "check telegram.token and telegram.api_url",
 		http.StatusForbidden:    "add the bot to the chat, and let it post",
@@ -136,6 +136,6 @@ func (t *Telegram) post(ctx context.Context, out outgoing, p telegramPost) (tele
 	r.status = cmp.Or(answer.Code, r.status) // a proxy may wrap the error in a 200
 	r.retryAfter = max(r.retryAfter, wait(answer.Parameters.RetryAfter))
 	f := r.failure(answer.Description)
-	f.advise(telegramCures[r.status])
+	f.advise(telegramHints[r.status])
 	return answer, f
 }

@@ -48,11 +48,11 @@ func (w *Webhook) signer() (*standardwebhooks.Webhook, error) {
 func (w *Webhook) send(ctx context.Context, out outgoing) (string, error) {
 	body, err := json.Marshal(out.event)
 	if err != nil {
-		return "", never(err.Error())
+		return "", permanent(err.Error())
 	}
 	header, err := w.sign(out, body)
 	if err != nil {
-		return "", never(err.Error())
+		return "", permanent(err.Error())
 	}
 	r, err := request{url: reveal(w.URL), header: header, now: out.now}.do(ctx, body)
 	if err != nil || r.succeeded() {

@@ -22,9 +22,9 @@ type Goal struct {
 
 // Sources returns where the site's metrics come from, its traffic first.
 func (s Site) Sources() []traffic.Source {
-	own := s.Traffic.Source(false)
-	bounceless := slices.ContainsFunc(s.Goals, func(g Goal) bool { return g.Skill == "" && !own.Metrics[0].IsCalled(g.Metric) })
-	sources := []traffic.Source{s.Traffic.Source(bounceless)}
+	// Where another metric is the default goal, a traffic file need not have bounces.
+	visitsSuffice := slices.ContainsFunc(s.Goals, func(g Goal) bool { return g.Skill == "" && !s.Traffic.Metric().IsCalled(g.Metric) })
+	sources := []traffic.Source{s.Traffic.Source(visitsSuffice)}
 	if s.Search != nil {
 		sources = append(sources, s.Search.Source(s.Dir))
 	}

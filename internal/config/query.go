@@ -63,7 +63,7 @@ func (c Config) AllSites(ctx context.Context) ([]Site, error) {
 func (c Config) siteFromRow(row tree, defaults Site) Site {
 	maps.DeleteFunc(row, func(_ string, value any) bool { return value == nil })
 	chosenByJSON := c.checkTrafficColumns(row)
-	site, err := c.decodeSite(&environment{}, nest(spellOut(row)))
+	site, err := c.decodeSite(&environment{}, nest(expandShorthand(row)))
 	if err == nil {
 		err = cmp.Or(chosenByJSON, checkRow(&site, defaults, c.SitesQuery.Allow))
 	}

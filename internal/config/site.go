@@ -7,11 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"afterword/gitwatch"
-	"afterword/internal/message"
 	"afterword/internal/model"
 	"afterword/internal/pages"
 	"afterword/internal/skills"
@@ -25,8 +23,6 @@ const (
 	DefaultMaxMargin = 8
 	DefaultMinVisits = 100
 )
-
-const maxNameLength = 200
 
 var measuredOutcomes = []model.Outcome{model.Improved, model.Worsened, model.NoChange}
 
@@ -137,58 +133,22 @@ func (s Site) SkillSources(tree fs.FS, workTree string) skills.Sources {
 	return sources
 }
 
-func (s Site) validate() error {
+// ErrUnknownSite is wrapped when a name is not among the configured sites.
+var ErrUnknownSite = errors.New("no such site")
+
+// FindSite returns the site of that name or, given no name, the only site.
+func FindSite(sites []Site, name string) (Site, error) {
 	switch {
-	case s.Name == "" || len(s.Name) > maxNameLength || s.Name != model.OneLine(s.Name):
-		return fmt.Errorf("name: want one line of at most %d bytes", maxNameLength)
-	case !slices.Contains(message.Languages(), s.Language):
-		return fmt.Errorf("language: %q is not one of %s", s.Language, strings.Join(message.Languages(), ", "))
-	case s.DeployDelay < 0:
-		return errors.New("deploy_delay: want a duration of zero or more, such as 2h")
+	case name != "":
+	case len(sites) == 0:
+		return Site{}, fmt.Errorf("%w: none is configured", ErrUnknownSite)
+	case len(sites) > 1:
+		return Site{}, fmt.Errorf("%w: name one of the %d sites", ErrUnknownSite, len(sites))
+	default:
+		return sites[0], nil
 	}
-	errs := []error{CheckFloors(s.Settle, s.MaxMargin, s.MinVisits), s.Git.Validate(), within("pages", s.Pages.Validate()), within("traffic", s.Traffic.Validate()), s.validateMetrics(), s.validateNotify()}
-	errs = append(errs, checkLink("url", s.URL), checkLink("report_url", s.ReportURL))
-	for i, rule := range s.Attribute {
-		errs = append(errs, within(fmt.Sprintf("attribute[%d]", i), rule.Validate()))
+	if i := slices.IndexFunc(sites, func(s Site) bool { return s.Name == name }); i >= 0 {
+		return sites[i], nil
 	}
-	return errors.Join(errs...)
-}
-
-// CheckFloors checks the settings that say how much evidence a verdict needs.
-func CheckFloors(settle int, maxMargin float64, minVisits int) error {
-	switch {
-	case settle < 0 || settle > 60:
-		return errors.New("settle: want a number of days from 0 to 60")
-	case !(maxMargin > 0 && maxMargin <= 100):
-		return errors.New("max_margin: want a number of points above 0, and at most 100")
-	case minVisits < 0:
-		return errors.New("min_visits: want a number of zero or more")
-	}
-	return nil
-}
-
-func (s Site) validateNotify() error {
-	for _, outcome := range s.NotifyOn {
-		if !outcome.Measured() {
-			return fmt.Errorf("notify_on: %q is not one of %v", outcome, measuredOutcomes)
-		}
-	}
-	for i, destination := range s.Notify {
-		if err := destination.Validate(); err != nil {
-			return fmt.Errorf("notify[%d]: %w", i, err)
-		}
-		label := destination.Label()
-		if slices.ContainsFunc(s.Notify[:i], func(other notify.Settings) bool { return other.Label() == label }) {
-			return fmt.Errorf("notify[%d]: two destinations are called %q; give each a name", i, label)
-		}
-	}
-	return nil
-}
-
-// within names the key that an error is about, unless the error already starts with it.
-func within(key string, err error) error {
-	if err == nil || strings.HasPrefix(err.Error(), key) {
-		return err
-	}
-	return fmt.Errorf("%s: %w", key, err)
+	return Site{}, fmt.Errorf("%w: %q", ErrUnknownSite, name)
 }

@@ -17,14 +17,14 @@ import (
 type tree = map[string]any
 
 // decode lays each layer over the one before, and fills target. A key that
-// is missing or blank has its value in defaults. It uses the layers up.
+// is missing or blank has its value in defaults. It may change the layers.
 func decode(target any, defaults tree, layers ...tree) error {
 	v, merged := viper.New(), tree{}
 	for key, value := range defaults {
 		v.SetDefault(key, value)
 	}
 	for _, layer := range layers {
-		overlay(merged, spellOut(layer))
+		overlay(merged, expandShorthand(layer))
 	}
 	if err := v.MergeConfigMap(merged); err != nil {
 		return err
@@ -35,8 +35,8 @@ func decode(target any, defaults tree, layers ...tree) error {
 // sourceKeys are the settings that each name one source of counts.
 var sourceKeys = []string{"traffic", "search"}
 
-// spellOut turns `traffic: PATH` into the map that it is short for, so that other keys can join it.
-func spellOut(settings tree) tree {
+// expandShorthand turns `traffic: PATH` into the map that it is short for, so that other keys can join it.
+func expandShorthand(settings tree) tree {
 	for _, key := range sourceKeys {
 		if file, short := settings[key].(string); short {
 			settings[key] = tree{"file": file}

@@ -141,7 +141,7 @@ type post []model.FollowUp
 func posts(to notify.Settings, queue []model.FollowUp) (all []post) {
 	all, queue = digests(queue)
 	mergeable := func(f model.FollowUp) bool {
-		return to.IsChat() && !f.News.IsCorrection() && (f.News.Edit == nil || !to.Threads(f.News.Edit.Thread))
+		return to.IsChat() && !f.News.IsCorrection() && (f.News.Edit == nil || !to.CanReplyIn(f.News.Edit.Thread))
 	}
 	summary := slices.DeleteFunc(slices.Clone(queue), func(f model.FollowUp) bool { return !mergeable(f) })
 	if len(summary) > maxSingly {

@@ -17,6 +17,7 @@ import (
 
 	"afterword/internal/fault"
 	"afterword/internal/model"
+	"afterword/internal/redirect"
 )
 
 const (
@@ -44,9 +45,7 @@ func newAPI(address string) *api {
 	a := &api{client: c, address: address}
 	c.Logger, c.ErrorHandler = nil, retryablehttp.PassthroughErrorHandler
 	c.RetryMax, c.RetryWaitMin, c.RetryWaitMax, c.CheckRetry = 3, firstWait, longestWait, a.worthRetrying
-	c.HTTPClient.Timeout = requestTimeout
-	// A redirect would lose the body, or carry the token to another host.
-	c.HTTPClient.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	c.HTTPClient.Timeout, c.HTTPClient.CheckRedirect = requestTimeout, redirect.Never
 	return a
 }
 
