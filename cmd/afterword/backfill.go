@@ -1,7 +1,10 @@
 package main
 
 import (
-	"github.com/schollz/progressbar/v3"
+	"fmt"
+	"io"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"afterword/internal/terminal"
@@ -26,8 +29,8 @@ If it is interrupted, running it again carries on where it stopped.`,
 			}
 			opts.QueueHistory = opts.Deliver
 			if terminal.New(a.stderr).IsTerminal() {
-				a.runner.Concurrency = 1 // one bar at a time
-				opts.Progress = a.progressBar()
+				a.runner.Concurrency = 1 // one count at a time
+				opts.Progress = showProgress(a.stderr)
 			}
 			return a.pass(cmd.Context(), opts)
 		},
@@ -40,13 +43,14 @@ If it is interrupted, running it again carries on where it stopped.`,
 	return a.withPass(cmd, &opts)
 }
 
-func (a *app) progressBar() func(judged, total int) {
-	var bar *progressbar.ProgressBar
+// showProgress keeps a count of the judged edits on the terminal's last line, and erases it at the end.
+// It leaves the cursor at the line's start, so a log line overwrites it.
+func showProgress(out io.Writer) func(judged, total int) {
 	return func(judged, total int) {
-		if bar == nil || bar.IsFinished() {
-			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(a.stderr), progressbar.OptionShowCount(),
-				progressbar.OptionSetDescription("Judging edits"), progressbar.OptionClearOnFinish())
+		line := fmt.Sprintf("Judging edits: %d of %d", judged, total)
+		if judged == total {
+			line = strings.Repeat(" ", len(line))
 		}
-		_ = bar.Set(judged) // a bar that cannot be drawn is no reason to stop
+		fmt.Fprint(out, line+"\r")
 	}
 }

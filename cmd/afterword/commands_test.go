@@ -264,3 +264,29 @@ func TestReadingBeforeAnyPass(t *testing.T) {
 	wantText(t, sh.try("show").stderr, "none is configured")
 	wantText(t, sh.try("edits", "--db", "mysql://db.example/app").stderr, "postgres:// URL")
 }
+
+func TestACommandThatNeedsASiteSaysHowToGetOne(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t, t.TempDir())
+	for _, args := range [][]string{{"check"}, {"worker"}, {"show"}, {"calibrate"}, {"plan", "--skill", "titles"}, {"preview", "--patch", "-"}} {
+		if o := sh.try(args...); o.code != exitUsage || !strings.Contains(o.stderr, "afterword init") {
+			t.Errorf("%s: exit %d\n%s", args[0], o.code, o.stderr)
+		}
+	}
+}
+
+func TestInitsNextStepsNameTheConfigThatItWrote(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t, sitetest.New(t).Repo.Dir)
+	wantText(t, sh.run("init", "--config", "our docs.yaml"), "afterword check --config 'our docs.yaml'", "afterword backfill --config 'our docs.yaml'")
+}
+
+func TestProgressIsErasedAtTheEnd(t *testing.T) {
+	var out strings.Builder
+	progress := showProgress(&out)
+	progress(9, 10)
+	progress(10, 10)
+	if lines := strings.Split(out.String(), "\r"); lines[0] != "Judging edits: 9 of 10" || strings.TrimSpace(lines[1]) != "" || len(lines[1]) < len(lines[0]) {
+		t.Errorf("got %q", lines)
+	}
+}

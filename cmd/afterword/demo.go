@@ -44,7 +44,7 @@ runs the pass on them, and writes the report.`,
 			}
 			a.screen.Gap()
 			a.screen.Say("Look around the demo:")
-			a.screen.Code("afterword skills --config "+a.configFile, report)
+			a.screen.Code("afterword skills --config "+shellWord(a.configFile), report)
 			a.screen.Gap()
 			a.screen.Say("To run on your own site, from its repository, with an export of its traffic:")
 			a.screen.Code("afterword backfill --all-commits --repo . --traffic traffic.csv")

@@ -65,7 +65,11 @@ func (a *app) printNextSteps(file string, d setup.Draft) {
 	}
 	s.Gap()
 	s.Say("Next:")
-	s.Code("afterword check                    # try each part", "afterword backfill --all-commits   # judge past changes")
+	var configFlag string
+	if a.configFile != "" {
+		configFlag = " --config " + shellWord(file)
+	}
+	s.Code("afterword check"+configFlag+"                    # try each part", "afterword backfill"+configFlag+" --all-commits   # judge past changes")
 	for _, route := range setup.Routes(setup.FindWorkflow(filepath.Dir(file), cmp.Or(a.config.Sites[0].Checkout(), "."))) {
 		s.Gap()
 		s.Say("%s", route.Advice)

@@ -36,7 +36,7 @@ against the others, as a randomised test.`,
 			if err != nil {
 				return err
 			}
-			return a.print(plan, func() { a.screen.Plan(plan) })
+			return a.print(plan, func() { a.screenFor(cmd.Context(), plan.Site).Plan(plan) })
 		},
 	}
 	set := cmd.Flags()
@@ -60,9 +60,7 @@ func (a *app) cancelPlan(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	return a.print(cancelled, func() {
-		a.screen.Say("Cancelled plan %s on %s. Its pages are free, unless its edit has landed already.", cancelled.ID, cancelled.Site)
-	})
+	return a.print(cancelled, func() { a.screenFor(ctx, cancelled.Site).PlanCancelled(cancelled.ID, cancelled.Site) })
 }
 
 // openPlanner returns the worker, if there is one, or else this machine's database. Only to store a plan does it create that.
@@ -94,12 +92,4 @@ func (a *app) localPlanner() api.Planner {
 		}
 		return err
 	}}
-}
-
-// siteAsked returns the site that --site names, or else the config's only one. A worker may have many more.
-func (a *app) siteAsked() string {
-	if a.site == "" && len(a.config.Sites) == 1 && a.config.SitesQuery.Query == "" {
-		return a.config.Sites[0].Name
-	}
-	return a.site
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -173,4 +174,20 @@ func TestThePreviewWorkflowReadsAForksChangeWithoutCheckingItOut(t *testing.T) {
 	summary, err := os.ReadFile(r.summaryFile())
 	must(t, err)
 	wantText(t, string(summary), "- `/page-1`\n- `/page-2`", "either way")
+}
+
+func TestPlansAndPreviewsAreInTheSitesLanguage(t *testing.T) {
+	t.Parallel()
+	site := sitetest.New(t)
+	site.Export(0, 89)
+	site.Config("language: ru")
+	site.Repo.Write(site.Retitled(7))
+	sh := newShell(t, site.Dir)
+	run := func(args ...string) string { return sh.run(append(args, "--now", sitetest.Date(90))...) }
+	for _, args := range [][]string{{"plan", "--skill", "titles"}, {"preview"}, {"preview", "--markdown"}, {"propose", "--skill", "titles"}} {
+		wantText(t, run(args...), "четыре раза из пяти")
+	}
+	run("run")
+	must(t, os.Remove(filepath.Join(site.Dir, "afterword.yaml")))
+	wantText(t, run("plan", "--skill", "titles"), "четыре раза из пяти") // as its last pass left it
 }

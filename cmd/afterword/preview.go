@@ -10,13 +10,11 @@ import (
 	"afterword/gitwatch"
 	"afterword/internal/api"
 	"afterword/internal/config"
-	"afterword/internal/terminal"
 )
 
 func (a *app) previewCommand() *cobra.Command {
 	var r api.PreviewRequest
 	var patchFile string
-	var markdown bool
 	cmd := &cobra.Command{
 		Use:   "preview [REF]",
 		Short: "Say whether a change could be measured, and what it would disturb",
@@ -41,16 +39,17 @@ stands, with its uncommitted changes. Nothing is stored, and nothing of the chan
 			if err != nil {
 				return err
 			}
-			if markdown {
-				return terminal.WritePreviewMarkdown(a.stdout, preview)
+			screen := a.screenFor(cmd.Context(), preview.Site)
+			if a.markdown {
+				return screen.PreviewMarkdown(preview)
 			}
-			return a.print(preview, func() { a.screen.Preview(preview) })
+			return a.print(preview, func() { screen.Preview(preview) })
 		},
 	}
 	set := cmd.Flags()
 	set.StringVar(&r.Skill, "skill", "", "the `name` of the skill that made the change, which decides the metric")
 	set.StringVar(&patchFile, "patch", "", "a unified diff's `file`, or - for standard input")
-	set.BoolVar(&markdown, "markdown", false, "print Markdown, for a pull request")
+	set.BoolVar(&a.markdown, "markdown", false, "print Markdown, for a pull request")
 	a.withAPI(a.withAll(cmd)).MarkFlagsMutuallyExclusive("json", "markdown")
 	return cmd
 }

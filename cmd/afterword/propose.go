@@ -47,7 +47,7 @@ It goes to the worker that --api or api_url names, or else into the database, un
 				a.screen.Say("%s proposal %s on %s: %s, %s.", verb, receipt.ID, receipt.Site, receipt.Skill, english.Count(len(receipt.Files), "file"))
 				a.screen.Code(receipt.Files...)
 				if receipt.Preview != nil {
-					a.screen.Preview(*receipt.Preview)
+					a.screenFor(cmd.Context(), receipt.Site).Preview(*receipt.Preview)
 				}
 			})
 		},

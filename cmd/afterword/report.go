@@ -5,8 +5,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -54,16 +52,17 @@ func (a *app) writeReport(ctx context.Context, names []string, file string) erro
 	return os.WriteFile(file, page.Bytes(), 0o666)
 }
 
-// showFlags returns the flags with which `show` answers as this command does, from any folder if they name files.
+// showFlags returns the flags with which `show` answers as this command does.
+// Reports are published, so they give away neither a password nor this machine's folders.
 func (a *app) showFlags() (flags []string) {
 	if a.configFile != "" {
-		flags = append(flags, "--config", shellPath(a.configFile))
+		flags = append(flags, "--config", shellWord(publicPath(a.configFile)))
 	}
 	switch {
 	case a.database == "":
 	case store.IsFile(a.database):
-		flags = append(flags, "--db", shellPath(a.database))
-	default: // a URL may hold a password, and reports are published
+		flags = append(flags, "--db", shellWord(publicPath(a.database)))
+	default:
 		flags = append(flags, "--db", `"$DATABASE_URL"`)
 	}
 	if !a.now.IsZero() {
@@ -72,15 +71,12 @@ func (a *app) showFlags() (flags []string) {
 	return flags
 }
 
-var needsNoQuotes = regexp.MustCompile(`^[\pL\pN_./:-]+$`)
-
-// shellPath returns a file's absolute path as one word of a POSIX shell.
-func shellPath(file string) string {
-	if absolute, err := filepath.Abs(file); err == nil {
-		file = absolute
+// publicPath returns a file's path from the working folder if it is within that, and otherwise only its name.
+func publicPath(file string) string {
+	here, _ := os.Getwd()                                                                                              // on failure, Rel fails too
+	absolute, _ := filepath.Abs(file)                                                                                  // likewise
+	if path, err := filepath.Rel(here, absolute); err == nil && filepath.IsLocal(path) && filepath.Dir(here) != here { // everything is within the root
+		return filepath.ToSlash(path)
 	}
-	if needsNoQuotes.MatchString(file) {
-		return file
-	}
-	return "'" + strings.ReplaceAll(file, "'", `'\''`) + "'"
+	return filepath.Base(file)
 }

@@ -16,14 +16,17 @@ func TestTheReportsShowLineWorksInAShell(t *testing.T) {
 	if err := os.Rename(filepath.Join(site.Dir, "afterword.yaml"), settings); err != nil {
 		t.Fatal(err)
 	}
-	where := []string{"--config", filepath.Base(settings), "--db", "other.db"}
+	where := []string{"--config", settings, "--db", filepath.Join(site.Dir, "other.db")}
 	sh.run(append([]string{"backfill"}, where...)...)
 	page := sh.run(append([]string{"report", "--out", "-"}, where...)...)
 	wantText(t, page, "1 edit helped.", `"title":"Bounce rate by week"`, `"commit":"`+commit[:7])
+	if strings.Contains(page, filepath.Dir(site.Dir)) {
+		t.Error("the report names a folder of this machine")
+	}
 
 	line := html.UnescapeString(captures(`<kbd>(.*?)</kbd>`, page)[0])
 	cmd := exec.CommandContext(t.Context(), "sh", "-c", strings.Replace(line, "afterword", binary, 1))
-	cmd.Dir, cmd.Env = t.TempDir(), sh.env
+	cmd.Dir, cmd.Env = site.Dir, sh.env
 	shown, err := cmd.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%s: %v\n%s", line, err, shown)
@@ -31,9 +34,19 @@ func TestTheReportsShowLineWorksInAShell(t *testing.T) {
 	wantText(t, string(shown), commit[:7], "improved")
 }
 
-func TestTheReportsShowLineHoldsNoDatabaseURL(t *testing.T) {
-	a := app{flags: flags{database: "postgres://docs:hunter2@db/afterword"}}
-	if got, want := strings.Join(a.showFlags(), " "), `--db "$DATABASE_URL"`; got != want {
-		t.Errorf("got %s, want %s", got, want)
+func TestTheReportsShowLineGivesNothingAway(t *testing.T) {
+	dir := t.TempDir()
+	for _, c := range []struct{ from, database, want string }{
+		{dir, "postgres://docs:hunter2@db/afterword", `"$DATABASE_URL"`},
+		{dir, filepath.Join(dir, "state", "a.db"), "state/a.db"},
+		{dir, "../private/a.db", "a.db"},
+		{dir, "/home/someone/a.db", "a.db"},
+		{"/", "/home/someone/a.db", "a.db"},
+	} {
+		t.Chdir(c.from)
+		a := app{flags: flags{database: c.database}}
+		if got := strings.Join(a.showFlags(), " "); got != "--db "+c.want {
+			t.Errorf("%s from %s: got %s, want %s", c.database, c.from, got, c.want)
+		}
 	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +26,7 @@ it revives only the follow-ups about that. One that was sent is never sent again
 			sites, failures := a.sites(ctx)
 			sent, unsent := 0, 0
 			for _, site := range sites {
-				result, err := a.runner.Resend(ctx, site, append(args, "")[0])
+				result, err := a.runner.Resend(ctx, site, strings.Join(args, ""))
 				if err != nil {
 					failures = errors.Join(failures, fmt.Errorf("site %s: %w", site.Name, err))
 				}

@@ -12,7 +12,7 @@ func (a *app) skillsCommand() *cobra.Command {
 		Use:   "skills",
 		Short: "Show the scorecard by skill",
 		Long: `Gives the mean effect of each skill's material edits, those too thin to judge alone among them, over all
-sites or the one that --site names, beside that of other people's changes. Effects are in percentage points.`,
+sites or the one that --site names, beside that of other people's changes.`,
 		Example: "  afterword skills\n  afterword skills --site docs --json",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

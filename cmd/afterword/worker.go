@@ -49,10 +49,8 @@ func (a *app) work(ctx context.Context) error {
 	if err := a.open(ctx, writing); err != nil {
 		return err
 	}
-	if a.config.SitesQuery.Query == "" {
-		if _, err := a.sites(ctx); err != nil {
-			return err
-		}
+	if !a.hasSites() {
+		return errNoSites
 	}
 	counts := monitor.New()
 	worker, err := jobs.NewWorker(a.runner, a.config, func(result jobs.Result, err error) {

@@ -1,4 +1,4 @@
-// Package english writes counts for the terminal, the report and explanations, which are not translated.
+// Package english writes counts for logs, errors and other text about running afterword, which is not translated.
 package english
 
 import (

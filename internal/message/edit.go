@@ -12,9 +12,9 @@ import (
 const listed = 3
 
 // edit tells of one edit's measurement: what happened, on which pages, any warnings, and the next step.
-func (w words) edit(n model.News, f finding) Message {
+func (w words) edit(n model.News, r Result) Message {
 	e := *n.Edit
-	story := join(" ", w.deed(e, n.At), w.result(e, f))
+	story := join(" ", w.deed(e, n.At), w.result(e, r))
 	change, step := w.change("edit.commits", e, n.CommitURL), w.nextPages(e)
 	if e.Outcome == model.Worsened && advisable(e) {
 		change, step = nil, w.change("step.review", e, n.CommitURL)
@@ -33,7 +33,7 @@ func (w words) deviation(d model.Design) Message {
 
 // advisable reports whether a next step can rest on the verdict.
 func advisable(e model.Edit) bool {
-	return !e.LostVisits() && !e.Harmed() && !e.Reverted && !e.Possible()
+	return !LostSample(e.Verdict) && !e.Harmed() && !e.Reverted && !e.Possible()
 }
 
 // reverted says how much of the edit has since been undone, if any has.
@@ -80,17 +80,17 @@ func (w words) ago(then, now time.Time) Message {
 }
 
 // result gives both changes, and the verdict that follows from them.
-func (w words) result(e model.Edit, f finding) Message {
-	edited, site := roundChanges(*e.Measurement, f.gain.decimals)
+func (w words) result(e model.Edit, r Result) Message {
+	edited, site := roundChanges(*e.Measurement, r.gain.decimals)
 	if e.Metric.Count { // percentages do not subtract
-		edited, site = round(e.EditedChange, f.gain.decimals), round(e.SiteChange, f.gain.decimals)
+		edited, site = round(e.EditedChange, r.gain.decimals), round(e.SiteChange, r.gain.decimals)
 	}
 	return w.say("edit.result", args{
 		"rate":    w.metric(e.Metric),
 		"pages":   w.measuredPages(e.Verdict),
 		"edited":  w.move(edited, e.Metric),
 		"site":    w.siteMove(site, edited, e.Verdict),
-		"verdict": w.verdict(f),
+		"verdict": w.verdict(r),
 	})
 }
 

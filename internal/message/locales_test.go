@@ -106,7 +106,7 @@ func TestCallsMatchTheirPhrases(t *testing.T) {
 // phraseCall reads a call that ends in a dotted id and its arguments, both written out.
 func phraseCall(node ast.Node) (id string, given []string, ok bool) {
 	call, ok := node.(*ast.CallExpr)
-	if !ok || len(call.Args) < 2 || !regexp.MustCompile(`^(refuse|Say|message\.Say|s\.say|s\.tell)$`).MatchString(types.ExprString(call.Fun)) {
+	if !ok || len(call.Args) < 2 || !regexp.MustCompile(`^(refuse|Say|message\.Say|(s|w|s\.words)\.say|s\.tell)$`).MatchString(types.ExprString(call.Fun)) {
 		return "", nil, false
 	}
 	name, ok := call.Args[len(call.Args)-2].(*ast.BasicLit)

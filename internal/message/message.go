@@ -11,17 +11,17 @@ import "afterword/internal/model"
 // successful measurement, or corrects one.
 func Compose(n model.News) Message {
 	w := wordsIn(n.Language)
-	switch f, measured := findingOf(n); {
+	switch r := ofNews(n); {
 	case n.Corrects != nil:
 		return w.withReport("\n", w.correction(n), n)
-	case !measured || n.Event != "":
+	case !r.Measured() || n.Event != "":
 		return nil
 	case n.Retracted:
-		return w.say("correction.skill", args{"who": w.who(n.Score.Skill), "edits": w.count("score.edits", float64(n.Score.Pooled)), "was": w.verdict(f)})
+		return w.say("correction.skill", args{"who": w.who(n.Score.Skill), "edits": w.count("score.edits", float64(n.Score.Pooled)), "was": w.verdict(r)})
 	case n.Edit != nil:
-		return w.withReport("\n", w.edit(n, f), n)
+		return w.withReport("\n", w.edit(n, r), n)
 	default:
-		return w.withReport("\n", w.score(*n.Score, f), n)
+		return w.withReport("\n", w.score(*n.Score, r), n)
 	}
 }
 
@@ -43,11 +43,11 @@ func Text(n model.News) string { return Compose(n).String() }
 // Finding returns the heart of the message, such as "7 points better (95% range 4 to 10, from 1,840 visits)".
 // It is empty if the news holds no successful measurement.
 func Finding(n model.News) string {
-	f, ok := findingOf(n)
-	if !ok {
+	r := ofNews(n)
+	if !r.Measured() {
 		return ""
 	}
-	return wordsIn(n.Language).verdict(f).String()
+	return wordsIn(n.Language).verdict(r).String()
 }
 
 // Test returns a message that says that a destination works.

@@ -34,32 +34,49 @@ func (w words) figure(n float64, m model.Metric) Message {
 	return w.number(n)
 }
 
-// sample says how much was counted for a metric's verdict.
-func (w words) sample(n int, m model.Metric) Message {
+// counted returns the key, in the locales' tables, of what a metric's verdict rests on.
+func counted(m model.Metric) string {
 	switch {
 	case m.Of != "":
-		return w.say("sample.own", args{"n": w.number(float64(n)), "name": named(m.Of, Plain)})
+		return "own"
 	case m == model.Clicks:
-		return w.count("sample.clicks", float64(n))
+		return "clicks"
 	case m == model.ClickRate:
-		return w.count("sample.impressions", float64(n))
+		return "impressions"
 	}
-	return w.count("sample.visits", float64(n))
+	return "visits"
+}
+
+// sample says "1,840 visits". Russian has a table of those for each grammatical case.
+func (w words) sample(table string, n int, m model.Metric) Message {
+	id := table + "." + counted(m)
+	if m.Of != "" { // its name has no plural forms
+		return w.say(id, args{"n": w.number(float64(n)), "name": named(m.Of, Plain)})
+	}
+	return w.count(id, float64(n))
+}
+
+// LostSample reports whether the pages lost so much of what a rate is a share of that the rate alone may mislead.
+// For a count, such a loss is the effect itself.
+func LostSample(v model.Verdict) bool {
+	return v.Outcome.Measured() && v.Measurement != nil && !v.Metric.Count && v.LostVisits()
 }
 
 // guards tells of the other metrics that stand out.
 func (w words) guards(e model.Edit) (lines Message) {
-	lostVisits := e.Metric.OfVisits() && e.LostVisits()
+	lost := LostSample(e.Verdict)
 	for _, guard := range e.Others {
-		f, measured := findingOf(model.News{Edit: &model.Edit{Verdict: guard}})
-		if !measured || !guard.StandsOut {
+		r := OfVerdict(guard)
+		if !r.Measured() || !guard.StandsOut {
 			continue
 		}
-		lostVisits = lostVisits && guard.Metric != model.Visits // it has been said, with a range
-		lines = join("\n", lines, w.say("warning.guard", args{"metric": w.metric(guard.Metric), "verdict": w.verdict(f)}))
+		if guard.Metric == model.Visits && e.Metric.OfVisits() {
+			lost = false // this line says so, with a range
+		}
+		lines = join("\n", lines, w.say("warning.guard", args{"metric": w.metric(guard.Metric), "verdict": w.verdict(r)}))
 	}
-	if lostVisits {
-		lines = join("\n", lines, w.say("warning.lost_visits", args{"n": w.number(math.Round(-e.VisitsChange))}))
+	if lost {
+		lines = join("\n", lines, w.say("warning.lost_sample", args{"counted": Counted(e.Metric)(w), "n": w.number(math.Round(-e.VisitsChange))}))
 	}
 	return lines
 }

@@ -56,7 +56,7 @@ func TestAStoredExplanationIsShownAsItIs(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 	v.Explanation = ""
-	if got := OfVerdict(v).Explanation().In("en"); !strings.HasPrefix(got, "Too few visits began") {
+	if got := OfVerdict(v).Explanation().In("en"); !strings.HasPrefix(got, "The edited pages had too little") {
 		t.Errorf("with none stored, got %q", got)
 	}
 }
@@ -98,5 +98,71 @@ func TestALittleRevertedIsSaidButKeepsTheAdvice(t *testing.T) {
 		if !strings.Contains(got, c.said) || strings.Contains(got, "Next to try") != c.advice {
 			t.Errorf("%+v: %s", c.undone, got)
 		}
+	}
+}
+
+func TestAReasonNamesWhatTheMetricCounts(t *testing.T) {
+	for m, want := range map[model.Metric]string{
+		model.BounceRate:                      "too few visits, мало визитов",
+		model.Clicks:                          "too few clicks, мало кликов",
+		model.ClickRate:                       "too few impressions, мало показов",
+		{Name: "thumbs-up rate", Of: "votes"}: "too few votes, мало событий «votes»",
+	} {
+		r := OfVerdict(model.Verdict{Outcome: model.CannotTell, Reason: model.TooFewVisits, Metric: m})
+		if got := r.Brief().In("en") + ", " + r.Detail().In("ru"); got != want || strings.Contains(r.Explanation().In("en"), "visits") {
+			t.Errorf("%s: got %q and %q, want %q", m, got, r.Explanation().In("en"), want)
+		}
+	}
+}
+
+func TestAReasonFromANewerWorkerIsShownAsItsCode(t *testing.T) {
+	if got := Reason("not_invented_yet", model.BounceRate).In("ru"); got != "not_invented_yet" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestOnlyARateIsDoubtedForWhatItLost(t *testing.T) {
+	fell := func(o model.Outcome, m model.Metric, effect float64) string {
+		return Text(newstest.Win(newstest.Moved(o, effect, 0, 3), func(e *model.Edit) { e.Metric, e.VisitsChange = m, -40 }))
+	}
+	if got := fell(model.Worsened, model.Clicks, -40); !strings.Contains(got, "Commit to review") || strings.Contains(got, "mislead") {
+		t.Errorf("a count: %s", got)
+	}
+	if got := fell(model.Improved, model.ClickRate, 5); !strings.Contains(got, "impressions also fell 40%") || strings.Contains(got, "Next to try") {
+		t.Errorf("a rate: %s", got)
+	}
+}
+
+func TestGuardsInAMessage(t *testing.T) {
+	guard := func(standsOut bool) func(*model.Edit) {
+		return func(e *model.Edit) {
+			e.Others = []model.Verdict{{Metric: model.Visits, Outcome: model.Worsened, StandsOut: standsOut, Measurement: &model.Measurement{Effect: -30, Low: -40, High: -20}}}
+		}
+	}
+	if got := Text(newstest.Win(guard(false))); got != Text(newstest.Win()) {
+		t.Errorf("one that may be chance: %s", got)
+	}
+	if got := Text(newstest.Win(guard(true))); !strings.Contains(got, "visits moved too: 30% worse") || strings.Contains(got, "Next to try") {
+		t.Errorf("one that stands out: %s", got)
+	}
+	if got := Text(newstest.Win(guard(true), func(e *model.Edit) { e.VisitsChange = -30 })); strings.Contains(got, "also fell") {
+		t.Errorf("the loss is told twice: %s", got)
+	}
+	if got := Digest([]model.News{newstest.Win(guard(true))}).String(); !strings.Contains(got, "Another metric got worse") {
+		t.Errorf("in a digest: %s", got)
+	}
+}
+
+func TestADigestCountsNoPossibleWinAsBetter(t *testing.T) {
+	got := Digest([]model.News{newstest.Win(func(e *model.Edit) { e.Confidence = 0.6 }), newstest.Win(newstest.Refused)}).String()
+	if !strings.HasPrefix(got, "Weekly digest: 1 result. Better: 0. Worse: 0. Others: 1.") {
+		t.Error(got)
+	}
+}
+
+func TestNoResultIsCalledCertain(t *testing.T) {
+	v := newstest.Win(func(e *model.Edit) { e.Confidence = 1 }).Edit.Verdict
+	if got := OfVerdict(v).Confidence().In("en"); !strings.Contains(got, " 99% ") {
+		t.Error(got)
 	}
 }

@@ -20,16 +20,17 @@ func summary(headingID string, news []model.News) Message {
 	w := wordsIn(news[0].Language)
 	var worse, better, others []Message
 	for _, n := range news {
-		switch f, ok := findingOf(n); {
-		case !ok:
-		case f.chance > 0:
-			others = append(others, w.withReport(" ", w.summaryLine(n, f), n))
-		case f.outcome == model.Worsened:
-			worse = append(worse, w.withReport(" ", w.summaryLine(n, f), n))
-		case f.outcome == model.Improved:
-			better = append(better, w.withReport(" ", w.summaryLine(n, f), n))
+		r := ofNews(n)
+		if !r.Measured() {
+			continue
+		}
+		switch line := w.withReport(" ", w.summaryLine(n, r), n); {
+		case r.Possible || r.Outcome == model.NoChange:
+			others = append(others, line)
+		case r.Outcome == model.Worsened:
+			worse = append(worse, line)
 		default:
-			others = append(others, w.withReport(" ", w.summaryLine(n, f), n))
+			better = append(better, line)
 		}
 	}
 	lines := slices.Concat(worse, better, others)
@@ -42,22 +43,22 @@ func summary(headingID string, news []model.News) Message {
 	return join("\n", heading, join("\n", lines...))
 }
 
-func (w words) summaryLine(n model.News, f finding) Message {
+func (w words) summaryLine(n model.News, r Result) Message {
 	if s := n.Score; s != nil {
-		return w.say("summary.skill", args{"who": w.who(s.Skill), "edits": w.count("score.edits", float64(s.Pooled)), "verdict": w.namedVerdict(f)})
+		return w.say("summary.skill", args{"who": w.who(s.Skill), "edits": w.count("score.edits", float64(s.Pooled)), "verdict": w.namedVerdict(r)})
 	}
 	e := n.Edit
 	commit := measuredCommits(*e)[0]
 	line := w.say("summary.edit", args{
-		"who": w.who(e.Skill), "date": text(e.Landed.Format(time.DateOnly)), "commit": linked(model.ShortHash(commit), n.CommitURL+commit), "verdict": w.namedVerdict(f),
+		"who": w.who(e.Skill), "date": text(e.Landed.Format(time.DateOnly)), "commit": linked(model.ShortHash(commit), n.CommitURL+commit), "verdict": w.namedVerdict(r),
 	})
-	return join(" ", line, w.warn("harmed", e.Harmed() || e.Metric.OfVisits() && e.LostVisits()))
+	return join(" ", line, w.warn("harmed", e.Harmed() || LostSample(e.Verdict)))
 }
 
 // namedVerdict leaves bounce rate unnamed, as the usual one.
-func (w words) namedVerdict(f finding) Message {
-	if f.metric == model.BounceRate {
-		return w.verdict(f)
+func (w words) namedVerdict(r Result) Message {
+	if r.metric == model.BounceRate {
+		return w.verdict(r)
 	}
-	return join(", ", w.metric(f.metric), w.verdict(f))
+	return join(", ", w.metric(r.metric), w.verdict(r))
 }

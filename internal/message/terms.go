@@ -9,17 +9,25 @@ import (
 // Outcome names an outcome.
 func Outcome(o model.Outcome) Phrase { return Say("outcome."+string(o), nil) }
 
-// Reason names a reason in a few words, such as "too few visits". It is nil if there is none.
-func Reason(r model.Reason) Phrase { return aboutReason(r, "name") }
+// Reason names a reason in a few words, such as "too few visits" or "too few clicks". It is nil if there is none.
+func Reason(r model.Reason, m model.Metric) Phrase {
+	return aboutReason(r, "name", Args{"counted": Counted(m)})
+}
 
 // Meaning says what a reason means in general, and its cure. It is nil if there is none.
-func Meaning(r model.Reason) Phrase { return aboutReason(r, "meaning") }
+func Meaning(r model.Reason) Phrase { return aboutReason(r, "meaning", nil) }
 
-func aboutReason(r model.Reason, part string) Phrase {
+func aboutReason(r model.Reason, part string, a Args) Phrase {
 	if r == "" {
 		return nil
 	}
-	return Say("reason."+string(r)+"."+part, nil)
+	id := "reason." + string(r) + "." + part
+	return func(w words) Message {
+		if !w.has(id) { // it came from a newer worker
+			return literal(string(r))
+		}
+		return Say(id, a)(w)
+	}
 }
 
 // Metric names a metric in lower case, such as "bounce rate". One that the settings define keeps its name.
@@ -45,17 +53,33 @@ func Gain(m model.Metric, gain float64) Phrase {
 	return func(w words) Message { return w.gain(gain, m) }
 }
 
-// Sample counts what a metric is judged from: "1,840 visits", or clicks or impressions.
+// Counted names what a metric is judged from: "visits", "clicks", "impressions", or what the settings say.
+func Counted(m model.Metric) Phrase {
+	return func(w words) Message { return w.say("counted."+counted(m), args{"name": named(m.Of, Plain)}) }
+}
+
+// Sample counts that: "1,840 visits".
 func Sample(m model.Metric, n int) Phrase {
+	return func(w words) Message { return w.sample("count", n, m) }
+}
+
+// Design says how an edit that had a plan is judged. It is nil if it had none.
+func Design(d model.Design) Phrase {
 	switch {
-	case m.Of != "":
-		return Say("count.own", Args{"n": Number(n), "name": Verbatim(m.Of)})
-	case m == model.Clicks:
-		return Count("count.clicks", n)
-	case m == model.ClickRate:
-		return Count("count.impressions", n)
+	case d.Randomised:
+		return Say("plan.randomised", Args{"plan": Verbatim(d.Plan)})
+	case d.Plan != "":
+		return func(w words) Message { return join(" ", w.deviation(d), literal(d.Deviation)) }
 	}
-	return Count("count.visits", n)
+	return nil
+}
+
+// Proposals says what became of a skill's proposals. It is nil if there were none.
+func Proposals(p model.ProposalCounts) Phrase {
+	if p == (model.ProposalCounts{}) {
+		return nil
+	}
+	return Say("card.proposals", Args{"landed": Number(p.Landed), "reverted": Number(p.Reverted), "open": Number(p.Open), "expired": Number(p.Expired)})
 }
 
 // Reverted says how much of an edit has since been undone. It says nothing if none has.

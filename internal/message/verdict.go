@@ -1,48 +1,14 @@
 package message
 
-import (
-	"math"
-
-	"afterword/internal/model"
-)
-
-// A finding is what an edit's verdict and a skill's have in common.
-type finding struct {
-	outcome      model.Outcome
-	gain         gain
-	inconclusive bool
-	chance       float64 // that a win or a regression is real, in percent; 0 unless it is only possible
-	level        float64 // the range's confidence, in percent
-	visits       int
-	metric       model.Metric
-}
-
-// findingOf reports false unless the news is of a successful measurement.
-func findingOf(n model.News) (finding, bool) {
-	if e := n.Edit; e != nil {
-		if !e.Outcome.Measured() || e.Measurement == nil {
-			return finding{}, false
-		}
-		f := finding{e.Outcome, roundGain(e.Effect, e.Low, e.High, e.Metric), e.Inconclusive(), 0, 95, e.Visits, e.Metric}
-		if e.Possible() {
-			f.chance = max(math.Floor(100*e.Confidence), 1)
-		}
-		return f, true
-	}
-	s := n.Score
-	if s == nil || !s.Outcome.Measured() || s.PooledEffect == nil {
-		return finding{}, false
-	}
-	return finding{s.Outcome, roundGain(s.Effect, s.Low, s.High, s.Metric), s.Inconclusive(), 0, s.Level, s.Visits, s.Metric}, true
-}
+import "afterword/internal/model"
 
 // score tells of a skill's edits taken together.
-func (w words) score(s model.Score, f finding) Message {
+func (w words) score(s model.Score, r Result) Message {
 	story := w.say("score.result", args{
 		"who":     w.who(s.Skill),
 		"edits":   w.count("score.edits", float64(s.Pooled)),
 		"rate":    w.metric(s.Metric),
-		"verdict": w.verdict(f),
+		"verdict": w.verdict(r),
 	})
 	var step Message
 	if s.Outcome == model.Worsened {
@@ -51,26 +17,22 @@ func (w words) score(s model.Score, f finding) Message {
 	return join("\n", story, w.warn("audit", s.Audit), step)
 }
 
-// verdict never gives an effect without its range and the visits behind it.
-func (w words) verdict(f finding) Message {
-	g := f.gain
-	a := args{"level": w.number(round(f.level, 2)), "visits": w.sample(f.visits, f.metric)}
-	if f.outcome == model.NoChange {
-		a["best"], a["worst"] = w.gain(g.high, f.metric), w.gain(g.low, f.metric)
-		if !f.inconclusive {
-			a["headline"] = strong(w.say("headline.no_change", nil))
-			return w.say("verdict.no_change", a)
+// verdict never gives an effect without its range and the counts behind it.
+func (w words) verdict(r Result) Message {
+	g, m := r.gain, r.metric
+	a := args{"level": w.number(r.level), "visits": w.sample("sample", r.sample, m)}
+	if r.Outcome == model.NoChange {
+		kind := "no_change"
+		if r.Inconclusive {
+			kind = "inconclusive"
 		}
-		a["headline"] = strong(w.say("headline.inconclusive", nil))
-		return w.say("verdict.inconclusive", a)
+		a["headline"], a["best"], a["worst"] = strong(w.say("headline."+kind, nil)), w.gain(g.high, m), w.gain(g.low, m)
+		return w.say("verdict."+kind, a)
 	}
-	least, most := g.low, g.high
-	if f.outcome == model.Worsened {
-		least, most = -g.high, -g.low
-	}
-	a["headline"], a["least"], a["most"] = strong(w.gain(g.effect, f.metric)), w.figure(least, f.metric), w.figure(most, f.metric)
-	if f.chance > 0 {
-		a["headline"], a["gain"], a["chance"] = strong(w.say("headline.possible_"+string(f.outcome), nil)), w.gain(g.effect, f.metric), w.number(f.chance)
+	least, most := r.sizes()
+	a["headline"], a["least"], a["most"] = strong(w.gain(g.effect, m)), least(w), most(w)
+	if r.Possible {
+		a["headline"], a["gain"], a["chance"] = strong(w.say("headline.possible_"+string(r.Outcome), nil)), w.gain(g.effect, m), w.number(r.chance)
 		return w.say("verdict.possible", a)
 	}
 	return w.say("verdict.changed", a)

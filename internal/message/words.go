@@ -18,9 +18,7 @@ import (
 var locales embed.FS
 
 // bundle holds every language's phrases. They are part of the program, so a fault in them is a bug.
-var bundle = sync.OnceValue(func() *i18n.Bundle { return load(locales) })
-
-func load(locales fs.FS) *i18n.Bundle {
+var bundle = sync.OnceValue(func() *i18n.Bundle {
 	b := i18n.NewBundle(language.English)
 	b.RegisterUnmarshalFunc("toml", toml.Unmarshal)
 	files, _ := fs.Glob(locales, "locales/*.toml") // fails only on a bad pattern
@@ -30,7 +28,7 @@ func load(locales fs.FS) *i18n.Bundle {
 		}
 	}
 	return b
-}
+})
 
 // Languages returns the codes of the languages that messages can be written in.
 func Languages() []string {
@@ -70,6 +68,11 @@ type args map[string]Message
 
 func (w words) say(id string, a args) Message {
 	return fill(w.phrases.MustLocalize(&i18n.LocalizeConfig{MessageID: id}), a)
+}
+
+func (w words) has(id string) bool {
+	_, err := w.phrases.Localize(&i18n.LocalizeConfig{MessageID: id})
+	return err == nil
 }
 
 // count says the form of a phrase that agrees with n, which fills its {n}.

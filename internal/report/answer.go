@@ -29,6 +29,7 @@ type findings struct {
 type finding struct {
 	link
 	By, Metric, Result string
+	Randomised         bool
 	Doubts             []string
 }
 
@@ -44,7 +45,7 @@ func (s *section) answer() answer {
 	a.Headline = s.headline(a)
 	a.Steps = slices.Concat(s.reviews(), s.repeats(), s.waits())
 	if len(a.Steps) == 0 || len(s.Within) > 0 && len(a.Helped.Items)+len(a.Hurt.Items) == 0 {
-		a.Steps = append(a.Steps, step{Text: s.words.label("step.plan")})
+		a.Steps = append(a.Steps, step{Text: s.words.label("report.step.plan")})
 	}
 	return a
 }
@@ -53,18 +54,18 @@ func (s *section) headline(a answer) string {
 	var parts []string
 	for _, f := range []findings{a.Helped, a.Hurt} {
 		if f.sure > 0 {
-			parts = append(parts, s.words.Count("answer.edits_"+f.Class, f.sure))
+			parts = append(parts, s.words.count("report.answer.edits_"+f.Class, f.sure))
 		} else if len(f.Items) > 0 {
-			parts = append(parts, s.words.Count("answer.skills_"+f.Class, len(s.skillsThat(model.Outcome(f.Class)))))
+			parts = append(parts, s.words.count("report.answer.skills_"+f.Class, len(s.skillsThat(model.Outcome(f.Class)))))
 		}
 	}
 	switch {
 	case len(parts) > 0:
 		return strings.Join(parts, " ")
 	case slices.ContainsFunc(s.Rows, func(row *editRow) bool { return row.Range != nil }):
-		return s.words.label("answer.nothing_clear")
+		return s.words.label("report.answer.nothing_clear")
 	}
-	return s.words.label("answer.nothing_judged")
+	return s.words.label("report.answer.nothing_judged")
 }
 
 func (s *section) skillsThat(outcome model.Outcome) []scoreRow {
@@ -84,10 +85,10 @@ func (s *section) findings(outcome model.Outcome) findings {
 	})
 	f := findings{Class: string(outcome), sure: len(sure)}
 	for _, row := range first(skills, named-min(len(sure), 1)) {
-		f.Items = append(f.Items, finding{link{row.Name, row.URL}, s.words.Count("answer.skill", row.Pooled), row.MetricName, row.Finding, nil})
+		f.Items = append(f.Items, finding{link{row.Name, row.URL}, s.words.count("report.answer.skill", row.Pooled), row.MetricName, row.Finding, false, nil})
 	}
 	if len(f.Items)+len(sure) > named {
-		f.All = link{s.words.Count("answer.all", len(sure)), s.Filter("verdict", f.Class)}
+		f.All = link{s.words.count("report.answer.all", len(sure)), s.Filter("verdict", f.Class)}
 	}
 	f.Items = append(f.Items, s.editFindings(first(sure, named-len(f.Items)))...)
 	f.Possible = s.editFindings(first(s.editsThat(outcome, true), named-len(f.Items)))
@@ -96,7 +97,7 @@ func (s *section) findings(outcome model.Outcome) findings {
 
 func (s *section) editFindings(rows []*editRow) (all []finding) {
 	for _, row := range rows {
-		all = append(all, finding{row.link(), row.SkillName + " · " + s.words.date(row.Day), row.MetricName, row.Finding, row.Doubts})
+		all = append(all, finding{row.link(), row.SkillName + " · " + row.Day.String(), row.MetricName, row.Finding, row.Randomised, row.Doubts})
 	}
 	return all
 }

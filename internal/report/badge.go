@@ -21,11 +21,11 @@ var classes = []string{
 // A badge is a verdict in a word or two.
 type badge struct{ Class, Label string }
 
-func (w *words) badge(r message.Result, o model.Outcome, isInconclusive, isPossible bool) badge {
-	b := badge{string(o), w.tell(r.Headline())}
-	if isInconclusive {
+func (w *words) badge(r message.Result) badge {
+	b := badge{string(r.Outcome), w.text(r.Headline())}
+	if r.Inconclusive {
 		b.Class = inconclusive
-	} else if isPossible {
+	} else if r.Possible {
 		b.Class = possible
 	}
 	return b
@@ -35,11 +35,11 @@ func (w *words) badge(r message.Result, o model.Outcome, isInconclusive, isPossi
 func (w *words) badgeOf(class string) badge {
 	switch class {
 	case possible, outside:
-		return badge{class, w.label("class." + class)}
+		return badge{class, w.label("report.class." + class)}
 	case inconclusive:
-		return badge{class, w.tell(message.Say("outcome.inconclusive", nil))}
+		return badge{class, w.text(message.Say("outcome.inconclusive", nil))}
 	}
-	return badge{class, w.tell(message.Outcome(model.Outcome(class)))}
+	return badge{class, w.text(message.Outcome(model.Outcome(class)))}
 }
 
 // A tally is how many edits are of one class.

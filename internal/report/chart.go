@@ -4,13 +4,14 @@ import (
 	"math"
 	"slices"
 
+	"afterword/internal/message"
 	"afterword/internal/model"
 )
 
 const (
-	week   = 7
-	gap    = -1 // in the place of a value that is not known
-	fewest = 20 // visits that are worth drawing
+	week     = 7
+	gap      = -1 // in the place of a value that is not known
+	minDrawn = 20 // the fewest visits that are worth a chart
 )
 
 // A chart is a metric's values over equal periods, as chart.js takes them.
@@ -66,15 +67,15 @@ func (c *chart) day(period int) model.Day {
 // editChart stops at the landing unless the edit was measured: a line that dips
 // would be read as the verdict that was withheld. It returns nil if there is nothing to draw.
 func (s *section) editChart(ev model.Evidence, v model.Verdict, measured bool) *chart {
-	drawn, title := comparableDays(ev, v), "chart.weekly"
+	drawn, title := comparableDays(ev, v), "report.chart.weekly"
 	if !measured {
-		drawn.Until, title = min(drawn.Until, ev.Landing-1), "chart.until_landing"
+		drawn.Until, title = min(drawn.Until, ev.Landing-1), "report.chart.until_landing"
 	}
 	weeks := slices.DeleteFunc(slices.Clone(ev.Weeks), func(w model.Week) bool { return w.Start < drawn.Since || w.Start+week-1 > drawn.Until })
-	if sum(weeks, 0, math.MaxInt32).Edited.Visits < fewest {
+	if sum(weeks, 0, math.MaxInt32).Edited.Visits < minDrawn {
 		return nil
 	}
-	c := &chart{Title: s.words.Say(title, "metric", s.words.metric(v.Metric)), Count: v.Metric.Count, Start: weeks[0].Start, Step: week, Landing: ev.Landing}
+	c := &chart{Title: s.words.say(title, args{"metric": message.Verbatim(s.words.metric(v.Metric))}), Count: v.Metric.Count, Start: weeks[0].Start, Step: week, Landing: ev.Landing}
 	for _, w := range weeks {
 		for c.day(len(c.Values)) < w.Start { // a week that the source has nothing for
 			c.add(model.Tally{})
@@ -157,7 +158,17 @@ func (s *section) describeForecast(f *forecast, v model.Verdict) string {
 	if f == nil {
 		return ""
 	}
-	w, m := s.words, v.Metric
-	return w.Say("chart.forecast_"+m.Unit(), "days", w.Count("chart.days", v.WindowDays),
-		"actual", w.level(m, f.Actual), "forecast", w.level(m, f.Value), "low", w.level(m, f.Low), "high", w.level(m, f.High))
+	m := v.Metric
+	return s.words.say("report.chart.forecast_"+m.Unit(), args{
+		"days":   message.Count("report.chart.days", v.WindowDays),
+		"actual": level(m, f.Actual), "forecast": level(m, f.Value), "low": level(m, f.Low), "high": level(m, f.High),
+	})
+}
+
+// level says a value of a metric: a rate in percent, or a count.
+func level(m model.Metric, value float64) message.Phrase {
+	if m.Count {
+		return message.Number(math.Round(value))
+	}
+	return message.Say("percent", args{"n": message.Number(value)})
 }

@@ -26,9 +26,9 @@ type cell struct{ Count, Rate string }
 func (s *section) newCounts(ev model.Evidence, v model.Verdict, measured bool) (c counts) {
 	w := s.words
 	if len(ev.Pages) > 0 {
-		c.Columns = []string{w.label("table.before"), w.label("table.after")}
+		c.Columns = []string{w.label("report.table.before"), w.label("report.table.after")}
 		if v.Metric.Count {
-			c.Columns, ev = []string{w.label("table.weekly_before"), w.label("table.weekly_after")}, perWeek(ev)
+			c.Columns, ev = []string{w.label("report.table.weekly_before"), w.label("report.table.weekly_after")}, perWeek(ev)
 		}
 		if v.Outcome == model.Waiting || !slices.ContainsFunc(ev.Pages, func(p model.PageEvidence) bool { return p.After.Visits > 0 }) {
 			c.Columns = c.Columns[:1]
@@ -52,7 +52,7 @@ func (s *section) newCounts(ev model.Evidence, v model.Verdict, measured bool) (
 		rows[i] = newRow(s.pageLink(page), byPage[page])
 	}
 	if c.Pages = firstFew(rows); ev.Controls > 0 {
-		c.Untouched = new(newRow(pageLink{Path: w.Count("table.untouched", ev.Controls)}, ev.Untouched))
+		c.Untouched = new(newRow(pageLink{Path: w.count("report.table.untouched", ev.Controls)}, ev.Untouched))
 	}
 	return c
 }
@@ -76,7 +76,7 @@ func (w *words) cell(t model.Tally, m model.Metric, withRate bool) cell {
 	if m.Count {
 		return cell{Count: w.whole(t.Visits)}
 	}
-	c := cell{Count: w.whole(t.Bounces) + " " + w.label("table.of") + " " + w.whole(t.Visits)}
+	c := cell{Count: w.whole(t.Bounces) + " " + w.label("report.table.of") + " " + w.whole(t.Visits)}
 	if withRate && t.Visits > 0 {
 		c.Rate = w.whole(int(math.Round(t.Percent()))) + "%"
 	}

@@ -26,7 +26,7 @@ type editRow struct {
 	Badge                        badge
 	Doubts                       []string // reasons not to act on its verdict
 	Finding                      string   // its effect, or the reason why it has none
-	Why                          string   // it has no verdict, or no clear one
+	Why                          string   // why it has no verdict, or no clear one
 	side                         side
 
 	// These are set only for a successful measurement.
@@ -38,7 +38,8 @@ type editRow struct {
 	Counts  counts
 	Skipped few[skipped]
 	Changes few[commit]
-	Request link // its pull request
+	Request link   // its pull request
+	Design  string // how its plan, if it had one, bears on its verdict
 	Guards  []guard
 	Show    string // the command that explains it
 }
@@ -66,18 +67,16 @@ type guard struct {
 
 func (s *section) newEditRow(entry Entry) *editRow {
 	e, w := entry.Edit, s.words
-	measured := e.Outcome.Measured() && e.Measurement != nil
-	if !measured {
-		e.Measurement = nil
-	}
 	result := message.OfVerdict(e.Verdict)
+	measured := result.Measured()
 	row := &editRow{
-		Edit: e, SkillName: cmp.Or(entry.SkillName, e.Skill, w.label("edit.no_skill")), SkillKey: cmp.Or(e.Skill, noSkill),
+		Edit: e, SkillName: cmp.Or(entry.SkillName, e.Skill, w.label("report.edit.no_skill")), SkillKey: cmp.Or(e.Skill, noSkill),
 		MetricName: w.metric(e.Metric),
 		Day:        cmp.Or(entry.Evidence.Landing, model.DayOf(e.Landed, e.Landed.Location())),
-		Badge:      w.badge(result, e.Outcome, e.Inconclusive(), e.Possible()),
-		Finding:    w.finding(result), Why: w.tell(result.Explanation()),
-		Show: strings.Join(append([]string{"afterword show", e.ID}, s.report.ShowFlags...), " "),
+		Badge:      w.badge(result),
+		Finding:    w.text(result.Detail()), Why: w.text(result.Explanation()),
+		Design: w.text(message.Design(e.Design)),
+		Show:   strings.Join(append([]string{"afterword show", e.ID}, s.report.ShowFlags...), " "),
 	}
 	if row.side = s.sideOf(e.Verdict, row.Day); row.side != within {
 		row.Badge, entry.Evidence = w.badgeOf(outside), model.Evidence{}
@@ -89,8 +88,8 @@ func (s *section) newEditRow(entry Entry) *editRow {
 	if c := s.editChart(entry.Evidence, e.Verdict, measured); c != nil {
 		s.Data.Charts[e.ID], row.Chart, row.Forecast = c, true, s.describeForecast(c.Forecast, e.Verdict)
 	}
-	row.Doubts, row.Guards = s.doubts(e, measured), s.guards(e.Others)
-	row.Counts, row.Skipped = s.newCounts(entry.Evidence, e.Verdict, measured), s.skipped(e.LeftOut)
+	row.Doubts, row.Guards = s.doubts(e), s.guards(e.Others)
+	row.Counts, row.Skipped = s.newCounts(entry.Evidence, e.Verdict, measured), s.skipped(e.Verdict)
 	s.addCommits(row)
 	return row
 }
@@ -104,19 +103,21 @@ func (s *section) addCommits(row *editRow) {
 			row.Title = cmp.Or(row.Title, commits[i].Subject)
 		}
 	}
-	row.Title, row.Changes = cmp.Or(row.Title, row.Subject, s.words.label("edit.untitled")), firstFew(commits)
+	row.Title, row.Changes = cmp.Or(row.Title, row.Subject, s.words.label("report.edit.untitled")), firstFew(commits)
 	if n := row.PullRequest; n != 0 {
 		row.Request = link{"#" + strconv.Itoa(n), pullRequestURL(s.CommitURL, n)}
 	}
 }
 
-func (s *section) doubts(e model.Edit, measured bool) (doubts []string) {
+func (s *section) doubts(e model.Edit) (doubts []string) {
 	add := func(id string, applies bool) {
 		if applies {
-			doubts = append(doubts, s.words.label("doubt."+id))
+			doubts = append(doubts, s.words.label("report.doubt."+id))
 		}
 	}
-	add("lost_visits", measured && e.LostVisits())
+	if message.LostSample(e.Verdict) {
+		doubts = append(doubts, s.words.say("report.doubt.lost", args{"counted": message.Counted(e.Metric)}))
+	}
 	add("harmed", e.Harmed())
 	add("reverted", e.Reverted)
 	add("audit", e.Audit)
@@ -126,7 +127,7 @@ func (s *section) doubts(e model.Edit, measured bool) (doubts []string) {
 func (s *section) guards(others []model.Verdict) (guards []guard) {
 	for _, v := range others {
 		guards = append(guards, guard{
-			Name: s.words.metric(v.Metric), Finding: s.words.finding(message.OfVerdict(v)),
+			Name: s.words.metric(v.Metric), Finding: s.words.text(message.OfVerdict(v).Detail()),
 			Harmed: v.StandsOut && v.Outcome == model.Worsened,
 			Chance: !v.StandsOut && (v.Outcome == model.Improved || v.Outcome == model.Worsened),
 		})
@@ -134,10 +135,10 @@ func (s *section) guards(others []model.Verdict) (guards []guard) {
 	return guards
 }
 
-func (s *section) skipped(pages []model.LeftOut) few[skipped] {
-	all := make([]skipped, len(pages))
-	for i, p := range pages {
-		all[i] = skipped{s.pageLink(p.Page), cmp.Or(p.Explanation, s.words.tell(message.Reason(p.Reason)))}
+func (s *section) skipped(v model.Verdict) few[skipped] {
+	all := make([]skipped, len(v.LeftOut))
+	for i, p := range v.LeftOut {
+		all[i] = skipped{s.pageLink(p.Page), cmp.Or(p.Explanation, s.words.text(message.Reason(p.Reason, v.Metric)))}
 	}
 	return firstFew(all)
 }

@@ -1,9 +1,12 @@
 package report
 
-import "afterword/internal/model"
+import (
+	"afterword/internal/message"
+	"afterword/internal/model"
+)
 
-// stale is how many days old the last of the traffic may be before it is no longer just on its way.
-const stale = 14
+// staleDays is how old the newest traffic may be before the report asks for newer, rather than waiting for it.
+const staleDays = 14
 
 // A side says where an edit lies against the traffic's dates.
 type side int
@@ -19,7 +22,7 @@ func (s *section) sideOf(v model.Verdict, landing model.Day) side {
 	switch days := s.Series[v.Metric].Days; {
 	case v.Outcome.Measured():
 		return within
-	case v.Reason == model.AwaitingTraffic, landing > days.Until && days.Until != 0 && s.Today-days.Until > stale:
+	case v.Reason == model.AwaitingTraffic, landing > days.Until && days.Until != 0 && s.Today-days.Until > staleDays:
 		return later
 	case landing <= days.Since:
 		return earlier
@@ -27,7 +30,7 @@ func (s *section) sideOf(v model.Verdict, landing model.Day) side {
 	return within
 }
 
-// A fold is the edits that lie on one side of one metric's traffic, with the cure.
+// A fold is a collapsed list of the edits that are older, or newer, than one metric's traffic, with what to do about that.
 type fold struct {
 	Heading, Cure string
 	Rows          []*editRow
@@ -55,13 +58,13 @@ func (s *section) folds() (folds []fold) {
 }
 
 func (s *section) describe(f *fold) {
-	w, metric := s.words, f.Rows[0].MetricName
+	w, metric := s.words, message.Verbatim(f.Rows[0].MetricName)
 	switch days := s.Series[f.Rows[0].Metric].Days; {
 	case f.side == earlier:
-		f.Heading, f.Cure = w.Count("fold.earlier", len(f.Rows)), w.Say("fold.earlier_cure", "metric", metric, "date", w.date(days.Since))
+		f.Heading, f.Cure = w.count("report.fold.earlier", len(f.Rows)), w.say("report.fold.earlier_cure", args{"metric": metric, "date": message.Date(days.Since)})
 	case days.Until == 0:
-		f.Heading, f.Cure = w.Count("fold.none", len(f.Rows)), w.Say("fold.none_cure", "metric", metric)
+		f.Heading, f.Cure = w.count("report.fold.none", len(f.Rows)), w.say("report.fold.none_cure", args{"metric": metric})
 	default:
-		f.Heading, f.Cure = w.Count("fold.later", len(f.Rows)), w.Say("fold.later_cure", "metric", metric, "date", w.date(days.Until))
+		f.Heading, f.Cure = w.count("report.fold.later", len(f.Rows)), w.say("report.fold.later_cure", args{"metric": metric, "date": message.Date(days.Until)})
 	}
 }

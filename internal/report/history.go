@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"afterword/internal/message"
 	"afterword/internal/model"
 )
 
@@ -126,17 +127,17 @@ func (s *section) pageChart(h model.PageHistory, m model.Metric, hidden model.Da
 		weeks = weeks[:min(len(weeks), max(int(hidden-h.Start)/week, 0))]
 	}
 	whole := add(weeks).Visits
-	if whole < fewest {
+	if whole < minDrawn {
 		return nil
 	}
-	title, n := "chart.weekly", 1
+	title, n := "report.chart.weekly", 1
 	if whole < thinWeek*len(weeks) && len(weeks) >= 16 {
-		title, n = "chart.four_weekly", 4
+		title, n = "report.chart.four_weekly", 4
 	}
 	odd := len(weeks) % n
-	c := &chart{Title: s.words.Say(title, "metric", s.words.metric(m)), Count: m.Count, Start: h.Start + model.Day(week*odd), Step: week * n}
+	c := &chart{Title: s.words.say(title, args{"metric": message.Verbatim(s.words.metric(m))}), Count: m.Count, Start: h.Start + model.Day(week*odd), Step: week * n}
 	if len(weeks) < len(h.Weeks) {
-		c.Title = s.words.Say("chart.until_waiting", "title", c.Title)
+		c.Title = s.words.say("report.chart.until_waiting", args{"title": message.Verbatim(c.Title)})
 	}
 	for period := range slices.Chunk(weeks[odd:], n) {
 		c.add(add(period))

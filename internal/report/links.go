@@ -36,10 +36,13 @@ func pullRequestURL(commitURL string, number int) string {
 		return repo + "/pull-requests/" + n
 	}
 	if repo, ok := strings.CutSuffix(commitURL, "/commit/"); ok {
-		if strings.HasPrefix(repo, "https://github.com/") {
+		switch host, _, _ := strings.Cut(strings.TrimPrefix(repo, "https://"), "/"); host {
+		case "github.com":
 			return repo + "/pull/" + n
+		case "codeberg.org", "gitea.com":
+			return repo + "/pulls/" + n
 		}
-		return repo + "/pulls/" + n // Gitea and Forgejo
+		return repo + "/issues/" + n // a GitHub or a Gitea of one's own: both redirect this to the pull request
 	}
 	return ""
 }

@@ -20,6 +20,7 @@ import (
 	"sync"
 	"time"
 
+	"afterword/internal/message"
 	"afterword/internal/model"
 	"afterword/internal/pages"
 )
@@ -82,7 +83,7 @@ var markup = sync.OnceValue(func() string {
 // A frame is what goes around the sections.
 type frame struct {
 	Language string
-	Today    model.Day
+	AsOf     string
 	Sections []*section
 	Styles   template.CSS
 	Script   template.JS
@@ -93,13 +94,14 @@ func newFrame(sections []*section, now time.Time) frame {
 	script := asset("chart.js", "history.js", "filter.js")
 	digest := sha256.Sum256([]byte(script))
 	f := frame{
-		Language: "en", Today: model.DayOf(now, now.Location()), Sections: sections,
+		Language: "en", Sections: sections,
 		Styles: template.CSS(asset("report.css", "edit.css")), Script: template.JS(script),
 		Policy: "default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-" + base64.StdEncoding.EncodeToString(digest[:]) + "'",
 	}
 	if len(sections) > 0 && !slices.ContainsFunc(sections, func(s *section) bool { return s.Language != sections[0].Language }) {
 		f.Language = sections[0].Language
 	}
+	f.AsOf = message.Say("report.as_of", args{"date": message.Date(model.DayOf(now, now.Location()))}).In(f.Language)
 	return f
 }
 

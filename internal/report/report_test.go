@@ -85,6 +85,28 @@ func TestDoubtsShowWithoutOpeningTheEdit(t *testing.T) {
 	wantAll(t, row, "lost visits", "since undone", "should only audit")
 }
 
+func TestAFallInACountIsNoDoubtAboutIt(t *testing.T) {
+	e := entry(2, model.Worsened, -40, 5)
+	e.Edit.Metric, e.Edit.VisitsChange = model.Clicks, -40
+	wantNone(t, write(t, only(e)), "lost ")
+}
+
+func TestARandomisedEditIsLabelled(t *testing.T) {
+	const label = "<strong>randomised test</strong>"
+	e := entry(2, model.Improved, -9, 3)
+	e.Edit.Design = model.Design{Plan: "77aa00bb11", Randomised: true}
+	page := write(t, only(e))
+	wantAll(t, page, "Plan<dd>77aa00bb11: a randomised test")
+	if n := strings.Count(page, label); n != 2 {
+		t.Errorf("%d labels, want one in the answer and one on the edit's row", n)
+	}
+
+	e.Edit.Design = model.Design{Plan: "77aa00bb11", Deviation: "The skill changed /held."}
+	page = write(t, only(e))
+	wantAll(t, page, "was not followed", "The skill changed /held.")
+	wantNone(t, page, label)
+}
+
 func TestGuards(t *testing.T) {
 	e := entry(2, model.Improved, -9, 3)
 	e.Edit.Others = []model.Verdict{
@@ -165,6 +187,7 @@ func TestPullRequestURL(t *testing.T) {
 		"https://gitlab.com/o/g/r/-/commit/": "https://gitlab.com/o/g/r/-/merge_requests/7",
 		"https://codeberg.org/o/r/commit/":   "https://codeberg.org/o/r/pulls/7",
 		"https://bitbucket.org/o/r/commits/": "https://bitbucket.org/o/r/pull-requests/7",
+		"https://git.example/o/r/commit/":    "https://git.example/o/r/issues/7",
 		"":                                   "",
 	} {
 		if got := pullRequestURL(commitURL, 7); got != want {

@@ -14,6 +14,7 @@ type scoreRow struct {
 	Name, MetricName string
 	URL              string // that lists its edits
 	Total            int    // of its edits
+	Proposed         string // what became of its proposals
 	Badge            badge
 	Finding          string // or why there is none
 	Range            *span  // nil unless the skill has a verdict
@@ -42,13 +43,13 @@ func (s *section) newScoreRow(score model.Score) scoreRow {
 	row := scoreRow{
 		Score: score, Name: cmp.Or(score.DisplayName, score.Skill), MetricName: w.metric(score.Metric),
 		URL: s.Filter("skill", score.Skill), Total: n.Improved + n.Worsened + n.NoChange + n.CannotTell + n.Waiting,
-		Badge: w.badge(result, score.Outcome, score.Inconclusive(), false), Finding: w.tell(result.Explanation()),
+		Badge: w.badge(result), Proposed: w.text(message.Proposals(score.Proposals)), Finding: w.text(result.Explanation()),
 	}
-	if score.Outcome.Measured() && result.Measured() {
-		row.Finding, row.Range = w.tell(result.Figures()), newSpan(score.Effect, score.Low, score.High, score.Metric)
+	if result.Measured() {
+		row.Finding, row.Range = w.text(result.Figures()), newSpan(score.Effect, score.Low, score.High, score.Metric)
 	}
 	if score.Outcome == model.Waiting && !slices.ContainsFunc(s.Within, func(e *editRow) bool { return e.Skill == score.Skill && e.Outcome == model.Waiting }) {
-		row.Finding = w.tell(message.Meaning(model.AwaitingTraffic)) // waiting alone will bring nothing
+		row.Finding = w.text(message.Meaning(model.AwaitingTraffic)) // waiting alone will bring nothing
 	}
 	return row
 }
@@ -57,10 +58,10 @@ func (s *section) newScoreRow(score model.Score) scoreRow {
 func (s *section) newYardstickRow(y model.Yardstick, m model.Metric) scoreRow {
 	w, result := s.words, message.OfYardstick(y, m)
 	row := scoreRow{
-		Name: w.label("skills.others"), MetricName: w.metric(m),
-		Badge: w.badge(result, y.Outcome, y.Inconclusive(), false), Finding: w.finding(result),
+		Name: w.label("report.skills.others"), MetricName: w.metric(m),
+		Badge: w.badge(result), Finding: w.text(result.Detail()),
 	}
-	row.Description = w.Count("skills.others_about", y.Edits)
+	row.Description = w.count("report.skills.others_about", y.Edits)
 	if result.Measured() {
 		row.Range = newSpan(y.Effect, y.Low, y.High, m)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"afterword/internal/message"
 	"afterword/internal/model"
 )
 
@@ -85,4 +86,9 @@ func options(labels map[string]string) (all []option) {
 // Filter returns the address that lists the section's edits whose field has a value.
 func (s *section) Filter(field, value string) string {
 	return "#site=" + s.Index + "&" + field + "=" + url.QueryEscape(value)
+}
+
+// Shown returns the notice of how many edits a filter lets through. The script fills in its {shown}.
+func (s *section) Shown() string {
+	return s.words.say("report.filter.shown", args{"shown": message.Verbatim("{shown}"), "all": message.Number(len(s.Rows))})
 }

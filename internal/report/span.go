@@ -41,9 +41,9 @@ func (s *section) fit(spans []*span) (a axis) {
 	w := s.words
 	for m, size := range reach {
 		if len(reach) > 1 {
-			return axis{w.label("axis.worse"), w.label("axis.better")}
+			return axis{w.label("report.axis.worse"), w.label("report.axis.better")}
 		}
-		a = axis{w.tell(message.Gain(m, -size)), w.tell(message.Gain(m, size))}
+		a = axis{w.text(message.Gain(m, -size)), w.text(message.Gain(m, size))}
 	}
 	return a
 }

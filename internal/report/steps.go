@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 
+	"afterword/internal/message"
 	"afterword/internal/model"
 )
 
@@ -18,7 +19,7 @@ func (s *section) reviews() []step {
 			edits = append(edits, row.link())
 		}
 	}
-	return slices.Concat(s.stepFor("step.review_skills", skills), s.stepFor("step.review_edits", edits))
+	return slices.Concat(s.stepFor("report.step.review_skills", skills), s.stepFor("report.step.review_edits", edits))
 }
 
 // repeats are the steps for what helped, with nothing against it.
@@ -29,12 +30,12 @@ func (s *section) repeats() []step {
 			skills = append(skills, link{row.Name, row.URL})
 		}
 	}
-	steps, harmful := s.stepFor("step.keep", skills), s.skillsThat(model.Worsened)
+	steps, harmful := s.stepFor("report.step.keep", skills), s.skillsThat(model.Worsened)
 	for _, row := range s.editsThat(model.Improved, false) {
 		if len(row.Doubts) > 0 || len(row.NextPages) == 0 || slices.ContainsFunc(harmful, func(h scoreRow) bool { return h.Skill == row.Skill }) {
 			continue
 		}
-		try := step{Text: s.words.Say("step.try", "edit", row.Title)}
+		try := step{Text: s.words.say("report.step.try", args{"edit": message.Verbatim(row.Title)})}
 		for _, path := range first(row.NextPages, named) {
 			try.Pages = append(try.Pages, s.pageLink(path))
 		}
@@ -57,7 +58,8 @@ func (s *section) waits() (steps []step) {
 		}
 	}
 	if len(looks) > 0 {
-		steps = append(steps, step{Text: s.words.Count("step.waiting", len(looks)) + " " + s.words.Say("step.next_look", "date", s.words.date(slices.Min(looks)))})
+		comeBack := s.words.say("report.step.next_look", args{"date": message.Date(slices.Min(looks))})
+		steps = append(steps, step{Text: s.words.count("report.step.waiting", len(looks)) + " " + comeBack})
 	}
 	return steps
 }

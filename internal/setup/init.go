@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
-	"fmt"
+	"errors"
 	"maps"
 	"net/url"
 	"path/filepath"
@@ -38,8 +38,8 @@ type Draft struct {
 
 // NewDraft inspects a site that flags describe, for a config file in dir.
 func NewDraft(ctx context.Context, sites site.Loader, settings config.Site, dir string) (Draft, error) {
-	if address, err := url.Parse(settings.Git.Repo); err == nil && address.User != nil && strings.HasPrefix(address.Scheme, "http") {
-		return Draft{}, fmt.Errorf("the URL's credentials would be written to the config: leave them out, and set `token: ${NAME}` in it afterwards")
+	if hasCredentials(settings.Git.Repo) {
+		return Draft{}, errors.New("the URL's credentials would be written to the config: leave them out, and set `token: ${NAME}` in it afterwards")
 	}
 	settings.Problem = nil // the only one that flags can have is a missing --traffic, which is not read here
 	u, err := sites.Begin(ctx, settings, site.Options{})
@@ -59,6 +59,16 @@ func NewDraft(ctx context.Context, sites site.Loader, settings config.Site, dir 
 		Root: settings.Pages.Root, Prefix: settings.Pages.Prefix, Layout: u.Progress.Layout.String(), DetectedRoot: u.Progress.Layout.Root(),
 		Pages: len(published(u.Site)), Skills: len(u.Catalog), Labelled: labelled(u.Site), Bots: bots(u.Site),
 	}, nil
+}
+
+// hasCredentials reports whether a repository's URL holds a secret. Over HTTP, the user's name may be a token.
+func hasCredentials(repo string) bool {
+	address, err := url.Parse(repo)
+	if err != nil || address.User == nil {
+		return false
+	}
+	_, hasPassword := address.User.Password()
+	return hasPassword || strings.HasPrefix(address.Scheme, "http")
 }
 
 // Text returns the draft as a commented config file.

@@ -74,6 +74,7 @@ var editData = []column[edit]{
 	{"proposal", func(e edit) string { return e.Proposal }},
 	{"thread", func(e edit) string { return inert(e.Thread) }},
 	{"reverted", func(e edit) string { return strconv.FormatBool(e.Reverted) }},
+	{"randomised", func(e edit) string { return strconv.FormatBool(e.Randomised) }},
 	{"report_url", func(e edit) string { return e.Links.Edit(e.ID) }},
 	{"explanation", func(e edit) string { return inert(e.Explanation) }},
 }

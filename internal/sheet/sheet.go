@@ -135,5 +135,5 @@ func (l language) verdict(r message.Result) string {
 	if r.Measured() {
 		return l.say(r.Headline())
 	}
-	return l.say(r.Headline()) + ": " + l.say(r.Brief())
+	return l.say(r.Headline()) + ": " + l.say(r.Detail())
 }

@@ -26,7 +26,7 @@ func (s Screen) Calibration(c judge.Calibration) {
 			wait = s.text(message.Count("count.days", size.WaitDays))
 		}
 		judged := s.say("calibration.of", args{"some": message.Number(size.Judged), "all": message.Number(size.Placebos)})
-		rows[i] = cells(s.text(message.Count("count.pages", size.Pages)), judged, smallest, found, wait, s.text(message.Reason(size.Reason)))
+		rows[i] = cells(s.text(message.Count("count.pages", size.Pages)), judged, smallest, found, wait, s.text(message.Reason(size.Reason, c.Metric)))
 	}
 	s.table([]column{{title: s.title("size")}, {title: s.title("judged"), right: true}, {title: s.title("smallest"), right: true},
 		{title: s.title("found"), right: true}, {title: s.title("wait"), right: true}, {title: s.title("refusal"), optional: true}}, rows)

@@ -1,7 +1,7 @@
 package terminal
 
 import (
-	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -45,13 +45,9 @@ func (s Screen) Measured(j model.Judgement) {
 
 func (s Screen) verdict(title string, v model.Verdict) {
 	r := message.OfVerdict(v)
-	s.headline(title, s.verdictCell(r, v.Outcome, v.Possible()), r)
-	if v.Measurement != nil && v.Confidence > 0 {
-		s.tell("show.confidence", args{"chance": message.Number(min(math.Floor(100*v.Confidence), 99))})
-	}
-	if why := r.Explanation(); why != nil {
-		s.wrap("", "", s.text(why))
-	}
+	s.headline(title, s.verdictCell(r), r)
+	s.paragraph("", r.Confidence())
+	s.paragraph("", r.Explanation())
 }
 
 func (s Screen) origin(d query.Detail) {
@@ -63,7 +59,7 @@ func (s Screen) origin(d query.Detail) {
 	if d.Attribution != "" {
 		s.labelled("found_by", s.say("show.by."+string(d.Attribution), nil))
 	}
-	s.field(s.say("plan.label", nil), s.design(d.Design))
+	s.field(s.say("plan.label", nil), s.text(message.Design(d.Design)))
 	s.labelled("thread", d.Thread)
 	if d.PullRequest != 0 {
 		s.labelled("request", s.say("show.pull_request", args{"n": message.Verbatim(strconv.Itoa(d.PullRequest))}))
@@ -95,7 +91,7 @@ func (s Screen) workings(v model.Verdict, e model.Evidence) {
 	if e.MissingDays > 0 {
 		s.field("", s.say("show.missing_days", args{"n": message.Number(e.MissingDays)}))
 	}
-	if len(e.Pages) == 0 {
+	if !slices.ContainsFunc(e.Pages, func(p model.PageEvidence) bool { return p.Comparison != model.Comparison{} }) {
 		s.labelled("pages", strings.Join(v.Pages, ", "))
 	} else {
 		s.heading(s.say("show.counts", nil))
@@ -133,13 +129,15 @@ func (s Screen) others(others []model.Verdict) {
 	}
 	for _, v := range others {
 		r := message.OfVerdict(v)
-		moved := v.Outcome == model.Improved || v.Outcome == model.Worsened
-		s.headline(s.text(message.Metric(v.Metric)), s.verdictCell(r, v.Outcome, moved && !v.StandsOut), r)
+		verdict := s.verdictCell(r)
+		var note message.Phrase
 		switch {
-		case moved && !v.StandsOut:
-			s.wrap("  ", "  ", s.say("show.by_chance", nil))
 		case !r.Measured():
-			s.wrap("  ", "  ", s.text(r.Explanation()))
+			note = r.Explanation()
+		case v.Outcome != model.NoChange && !v.StandsOut:
+			verdict.style, note = plain, message.Say("show.by_chance", nil)
 		}
+		s.headline(s.text(message.Metric(v.Metric)), verdict, r)
+		s.paragraph("  ", note)
 	}
 }

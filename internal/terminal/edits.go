@@ -32,7 +32,7 @@ func (s Screen) Edits(edits []query.Listed) {
 			skill = s.say("list.audit", args{"skill": message.Verbatim(skill)})
 		}
 		rows[i] = []cell{{text: e.ID}, {text: site}, {text: e.Day.String()}, {text: skill}, {text: s.number(len(e.Pages))}, {text: metric},
-			s.verdictCell(message.OfVerdict(e.Verdict), e.Outcome, e.Possible()), {text: s.effect(e.Verdict)}, {text: e.Subject}}
+			s.verdictCell(message.OfVerdict(e.Verdict)), {text: s.effect(e.Verdict)}, {text: e.Subject}}
 	}
 	if len(edits) > 0 && !severalMetrics {
 		effectTitle = strings.ToUpper(s.say("column.effect_on", args{"metric": message.Metric(edits[0].Metric)}))
@@ -60,26 +60,30 @@ func (s Screen) effect(v model.Verdict) string {
 // Tally writes how many edits have each verdict, and what each reason means.
 func (s Screen) Tally(edits []query.Listed) {
 	var sure, possible model.OutcomeCounts
-	reasons := map[model.Reason]int{}
 	for _, e := range edits {
 		if e.Possible() {
 			possible.Add(e.Verdict)
 		} else {
 			sure.Add(e.Verdict)
 		}
-		reasons[e.Reason]++
 	}
 	s.tell("list.tally", args{"edits": message.Count("count.edits", len(edits)), "outcomes": message.Verbatim(s.outcomes(sure, possible))})
-	delete(reasons, "")
-	width := 0
-	for r := range reasons {
-		width = max(width, uniseg.StringWidth(s.text(message.Reason(r))))
+	s.reasons(edits)
+}
+
+// reasons writes how many edits have each reason and what it means, the commonest first.
+func (s Screen) reasons(edits []query.Listed) {
+	counts, meanings, width := map[string]int{}, map[string]message.Phrase{}, 0
+	for _, e := range edits {
+		if e.Reason != "" {
+			name := s.text(message.Reason(e.Reason, e.Metric))
+			counts[name]++
+			meanings[name], width = message.Meaning(e.Reason), max(width, uniseg.StringWidth(name))
+		}
 	}
-	for _, r := range slices.SortedFunc(maps.Keys(reasons), func(a, b model.Reason) int {
-		return cmp.Or(reasons[b]-reasons[a], cmp.Compare(a, b))
-	}) {
-		label := fmt.Sprintf("%5s %-*s", s.number(reasons[r]), width+gutter, s.text(message.Reason(r)))
-		s.wrap(label, strings.Repeat(" ", uniseg.StringWidth(label)), s.text(message.Meaning(r)))
+	for _, name := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }) {
+		label := fmt.Sprintf("%5s %-*s", s.number(counts[name]), width+gutter, name)
+		s.wrap(label, strings.Repeat(" ", uniseg.StringWidth(label)), s.text(meanings[name]))
 	}
 }
 

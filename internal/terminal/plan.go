@@ -1,12 +1,10 @@
 package terminal
 
 import (
-	"fmt"
-	"io"
+	"math"
 	"strings"
 	"time"
 
-	"afterword/internal/english"
 	"afterword/internal/message"
 	"afterword/internal/model"
 	"afterword/internal/wire"
@@ -14,143 +12,89 @@ import (
 
 // Plan writes which pages to edit, and what their verdict would be worth.
 func (s Screen) Plan(p wire.Plan) {
-	switch {
-	case len(p.Edit) == 0:
-	case p.Repeat:
-		s.Say("Plan %s on %s still awaits its edit. Have %s edit these %s, and leave their pairs alone:", p.ID, p.Site, p.Skill, english.Count(len(p.Edit), "page"))
-	case p.ID != "":
-		s.Say("Stored plan %s on %s. Have %s edit these %s, and leave their pairs alone:", p.ID, p.Site, p.Skill, english.Count(len(p.Edit), "page"))
-	default:
-		s.Say("On %s, have %s edit %s:", p.Site, p.Skill, english.Count(len(p.Edit), "page"))
-	}
 	if len(p.Edit) == 0 {
-		s.Say("%s", p.Explanation)
+		s.paragraph("", message.Verbatim(p.Explanation))
 	} else {
+		s.paragraph("", planHeading(p))
 		s.Gap()
 		s.plannedPages(p)
 		s.Gap()
-		s.Say("%s", forecast(p.Forecast))
+		s.wrap("", "", s.forecast(p.Forecast, message.Verbatim(p.Explanation)))
 	}
 	if p.Measurable && !p.Enough {
-		s.Say("That is not enough to be sure of seeing %s. `afterword skills` pools many edits.", amount(p.Effect, p.Metric))
+		s.tell("plan.not_enough", args{"effect": amount(p.Model(), p.Effect)})
 	}
 	for _, page := range p.Skipped {
-		s.Say("Skipped %s: %s.", page.Page, page.Why)
+		s.tell("plan.page_skipped", args{"page": message.Verbatim(page.Page), "why": message.Verbatim(page.Why)})
 	}
 	if p.ID != "" {
-		s.Say("Land all of them as one edit before %s, or free the pages with `afterword plan --cancel %s`.", p.LandBy.Format(time.DateOnly), p.ID)
+		s.tell("plan.land_by", args{"date": message.Verbatim(p.LandBy.Format(time.DateOnly)), "plan": message.Verbatim(p.ID)})
 	}
+}
+
+// PlanCancelled writes that a plan's pages are free again.
+func (s Screen) PlanCancelled(id, site string) {
+	s.tell("plan.cancelled", args{"plan": message.Verbatim(id), "site": message.Verbatim(site)})
+}
+
+func planHeading(p wire.Plan) message.Phrase {
+	plan, site, skill, pages := message.Verbatim(p.ID), message.Verbatim(p.Site), message.Verbatim(p.Skill), message.Count("count.pages", len(p.Edit))
+	switch {
+	case p.Repeat:
+		return message.Say("plan.repeat", args{"plan": plan, "site": site, "skill": skill, "pages": pages})
+	case p.ID != "":
+		return message.Say("plan.stored", args{"plan": plan, "site": site, "skill": skill, "pages": pages})
+	}
+	return message.Say("plan.edit", args{"site": site, "skill": skill, "pages": pages})
 }
 
 func (s Screen) plannedPages(p wire.Plan) {
 	rows := make([][]cell, len(p.Edit))
 	for i, c := range p.Recent[:len(p.Edit)] {
-		if rows[i] = cells(c.Page, english.Number(c.Visits), "", ""); c.Rate != nil {
-			rows[i][2].text = fmt.Sprintf("%.3g%%", *c.Rate)
+		var rate, heldOut string
+		if c.Rate != nil {
+			rate = s.percent(*c.Rate)
 		}
 		if i < len(p.HoldOut) {
-			rows[i][3].text = p.HoldOut[i]
+			heldOut = p.HoldOut[i]
 		}
+		rows[i] = cells(c.Page, s.number(c.Visits), rate, heldOut)
 	}
-	s.table([]column{{title: "EDIT"}, {title: "LAST 4 WEEKS", right: true}, {title: strings.ToUpper(metricName(p.Metric)), right: true}, {title: "HOLD OUT"}}, rows)
+	s.table([]column{
+		{title: s.say("plan.column.edit", nil)},
+		{title: strings.ToUpper(s.say("plan.column.recent", args{"counted": message.Counted(p.Model())})), right: true},
+		{title: strings.ToUpper(s.text(message.Metric(p.Model()))), right: true, optional: true},
+		{title: s.say("plan.column.held_out", nil)},
+	}, rows)
 }
 
-// Preview writes what would follow from a change.
-func (s Screen) Preview(p wire.Preview) {
-	for _, part := range previewParts(p) {
-		s.Say("%s", part.text)
-		s.Code(part.items...)
-	}
-}
-
-// WritePreviewMarkdown is Preview for a pull request.
-func WritePreviewMarkdown(out io.Writer, p wire.Preview) error {
-	const most = 20 // items of a list
-	text := "### afterword preview\n"
-	for _, part := range previewParts(p) {
-		text += "\n" + markdownText.Replace(model.OneLine(part.text)) + "\n"
-		if len(part.items) > 0 {
-			text += "\n"
-		}
-		for _, item := range part.items[:min(len(part.items), most)] {
-			text += "- `" + strings.ReplaceAll(model.OneLine(item), "`", "ˋ") + "`\n" // a backtick cannot be escaped in a code span
-		}
-		if more := len(part.items) - most; more > 0 {
-			text += fmt.Sprintf("- and %d more\n", more)
-		}
-	}
-	_, err := io.WriteString(out, text)
-	return err
-}
-
-// markdownText keeps a page's address within a sentence from becoming markup, a link or a mention.
-var markdownText = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "~", `\~`, "$", `\$`,
-	"<", "&lt;", "&", "&amp;", "@", "@\u200b", "#", "#\u200b", ":/", ":\u200b/", "www.", "www\u200b.")
-
-// A paragraph is a sentence or two, and the list that they introduce.
-type paragraph struct {
-	text  string
-	items []string
-}
-
-func previewParts(p wire.Preview) []paragraph {
-	if len(p.Pages) == 0 {
-		return []paragraph{{text: "The change touches no published page of " + p.Site + "."}}
-	}
-	parts := []paragraph{{fmt.Sprintf("The change touches %s of %s:", english.Count(len(p.Pages), "page"), p.Site), p.Pages}, {text: forecast(p.Forecast)}}
-	if p.Measurable && len(p.LeftOut) > 0 {
-		left := wire.List(p.LeftOut, func(l wire.LeftOut) string { return fmt.Sprintf("%s (%s)", l.Page, l.Reason) })
-		parts = append(parts, paragraph{"The verdict would leave out:", left})
-	}
-	if p.Deviation != "" {
-		parts = append(parts, paragraph{text: fmt.Sprintf("It does not follow plan %s, so it would be no randomised test. %s", p.Plan, p.Deviation)})
-	}
-	if len(p.HeldOut) > 0 {
-		parts = append(parts, paragraph{"It changes pages that are held out for a test. Leave these alone until its verdict:", p.HeldOut})
-	}
-	if len(p.Disturbs) > 0 {
-		parts = append(parts, paragraph{fmt.Sprintf("It would blur the measurement of %s:", english.Count(len(p.Disturbs), "earlier edit")), p.Disturbs})
-	} else if len(p.HeldOut) == 0 {
-		parts = append(parts, paragraph{text: "It disturbs no other measurement."})
-	}
-	return parts
-}
-
-// design says how an edit that had a plan is judged, and is otherwise empty.
-func (s Screen) design(d model.Design) string {
-	switch {
-	case d.Randomised:
-		return s.say("plan.randomised", args{"plan": message.Verbatim(d.Plan)})
-	case d.Plan != "":
-		return s.say("plan.not_followed", args{"plan": message.Verbatim(d.Plan)}) + " " + d.Deviation
-	}
-	return ""
-}
-
-func forecast(f wire.Forecast) string {
-	lead := fmt.Sprintf("If it lands now, and visits go on as in the four weeks through %s, ", f.TrafficThrough)
-	switch {
-	case f.Reason == model.AwaitingTraffic:
+// forecast says how precise a verdict would be or else, in the words of why, that there would be none.
+func (s Screen) forecast(f wire.Forecast, why message.Phrase) string {
+	if f.Reason == model.AwaitingTraffic {
 		return f.Explanation
-	case !f.Measurable:
-		return lead + "it will get no verdict. The refusal would read: " + f.Explanation
 	}
-	against := ""
-	if f.Randomised {
-		against = " against the held-out pages"
+	m := f.Model()
+	then := message.Say("forecast.refused", args{"reason": message.Reason(f.Reason, m), "why": why})
+	if f.Measurable {
+		then = message.Say("forecast.margin", args{
+			"metric": message.Metric(m), "margin": amount(m, f.Margin), "effect": amount(m, f.SmallestEffect),
+			"date": message.Date(f.VerdictOn), "days": message.Count("count.days", f.WindowDays),
+		})
 	}
-	return lead + fmt.Sprintf("its effect on %s%s will be known to about %s either way on %s, after %s. That finds an effect of %s four times in five.",
-		metricName(f.Metric), against, amount(f.Margin, f.Metric), f.VerdictOn, english.Count(f.WindowDays, "day"), amount(f.SmallestEffect, f.Metric))
+	text := s.say("forecast.lead", args{"date": message.Date(f.TrafficThrough), "then": then})
+	if f.Measurable && f.Randomised {
+		text += " " + s.say("forecast.randomised", nil)
+	}
+	return text
 }
 
-func metricName(m wire.Metric) string { return strings.ReplaceAll(m.Name, "_", " ") }
-
-func amount(size float64, m wire.Metric) string {
+// amount says a size in a metric's unit, with no more digits than a forecast is good for.
+func amount(m model.Metric, size float64) message.Phrase {
 	switch {
-	case m.Unit == model.Visits.Unit():
-		return fmt.Sprintf("%.0f%%", size)
 	case size < 1:
-		return fmt.Sprintf("%.2g points", size)
+		return message.Amount(m, math.Round(100*size)/100)
+	case m.Count:
+		return message.Amount(m, math.Round(size))
 	}
-	return fmt.Sprintf("%.1f points", size)
+	return message.Amount(m, tenths(size))
 }

@@ -26,7 +26,7 @@ func (s Screen) Scores(scores []model.Score) {
 		}
 		r := message.OfYardstick(*others, m)
 		s.Gap()
-		s.headline(s.say("card.others", nil), s.verdictCell(r, others.Outcome, false), r)
+		s.headline(s.say("card.others", nil), s.verdictCell(r), r)
 		s.scoreField("metric", s.text(message.MetricAndUnit(m)))
 		s.scoreField("basis", s.say("card.others_basis", args{"days": message.Count("count.days", others.Edits)}))
 	}
@@ -34,10 +34,8 @@ func (s Screen) Scores(scores []model.Score) {
 
 func (s Screen) score(score model.Score) {
 	r := message.OfScore(score)
-	s.headline(skillTitle(score.Skill, score.DisplayName), s.verdictCell(r, score.Outcome, false), r)
-	if why := r.Explanation(); why != nil {
-		s.wrap("  ", "  ", s.text(why))
-	}
+	s.headline(skillTitle(score.Skill, score.DisplayName), s.verdictCell(r), r)
+	s.paragraph("  ", r.Explanation())
 	s.scoreField("about", score.Description)
 	if score.Outcome == model.Worsened {
 		s.scoreField("warning", s.say("card.harmful", nil))
@@ -50,11 +48,7 @@ func (s Screen) score(score model.Score) {
 		s.scoreField("basis", s.say("card.basis", args{"edits": message.Count("count.edits", score.Pooled), "visits": message.Sample(score.Metric, score.Visits)}))
 	}
 	s.scoreField("edits", s.outcomes(score.Edits, model.OutcomeCounts{}))
-	if p := score.Proposals; p != (model.ProposalCounts{}) {
-		s.scoreField("proposals", s.say("card.proposals", args{
-			"landed": message.Number(p.Landed), "reverted": message.Number(p.Reverted), "open": message.Number(p.Open), "expired": message.Number(p.Expired),
-		}))
-	}
+	s.scoreField("proposals", s.text(message.Proposals(score.Proposals)))
 }
 
 func (s Screen) scoreField(label, text string) { s.field("  "+s.say("label."+label, nil), text) }

@@ -14,6 +14,7 @@ import (
 	"afterword/internal/query"
 	"afterword/internal/store"
 	"afterword/internal/testing/golden"
+	"afterword/internal/wire"
 )
 
 var landed = time.Date(2026, 3, 2, 10, 0, 0, 0, time.UTC)
@@ -60,6 +61,20 @@ func detailOf(v model.Verdict) query.Detail {
 	}
 }
 
+func forecastOf(m model.Metric, randomised bool) wire.Forecast {
+	day := model.DayOf(landed, time.UTC)
+	return wire.Forecast{
+		Metric: wire.NewMetric(m), Measurable: true, Margin: 5.86, SmallestEffect: 8.42, WindowDays: 28, VerdictOn: day + 31, TrafficThrough: day - 1,
+		Design: wire.Design{Randomised: randomised},
+	}
+}
+
+func thinPreview(explanation string) wire.Preview {
+	f := forecastOf(model.Metric{Name: "thumbs-up rate", HigherIsBetter: true, Of: "votes"}, false)
+	f.Measurable, f.Reason, f.Explanation = false, model.TooFewVisits, explanation
+	return wire.Preview{Site: "docs", Pages: []string{"/a"}, Forecast: f}
+}
+
 // views are all that the terminal shows of results.
 var views = map[string]func(Screen){
 	"edits": func(s Screen) {
@@ -80,6 +95,25 @@ var views = map[string]func(Screen){
 			{Skill: "search", Metric: model.Clicks, Outcome: model.Improved, Pooled: 2, Visits: 801, PooledEffect: effect, Others: others},
 			{Skill: "titles", Outcome: model.CannotTell, Reason: model.TooFewEdits, Proposals: model.ProposalCounts{Open: 2}},
 		})
+	},
+	"plan": func(s Screen) {
+		s.Plan(wire.Plan{
+			ID: "77aa00bb11", Site: "docs", Skill: "titles", Edit: []string{"/a", "/b"}, HoldOut: []string{"/c", "/d"}, Effect: 7, LandBy: landed,
+			Forecast: forecastOf(model.BounceRate, true), Recent: []wire.RecentCounts{{Page: "/a", Visits: 1840, Rate: new(61.0)}, {Page: "/b", Visits: 95, Rate: new(70.55)}},
+			Skipped: []wire.Skipped{{Page: "/e", Why: "—"}},
+		})
+		s.Gap()
+		s.Plan(wire.Plan{Site: "docs", Skill: "search", Edit: []string{"/a"}, Enough: true, Forecast: forecastOf(model.Clicks, false), Recent: []wire.RecentCounts{{Page: "/a", Visits: 420}}})
+		s.PlanCancelled("77aa00bb11", "docs")
+	},
+	"preview": func(s Screen) {
+		f := forecastOf(model.ClickRate, false)
+		f.LeftOut, f.Plan, f.Deviation = []wire.LeftOut{{Page: "/b", Reason: model.TooFewVisits}}, "77aa00bb11", "—"
+		s.Preview(wire.Preview{Site: "docs", Pages: []string{"/a", "/b", "/c"}, Forecast: f, HeldOut: []string{"/c"}, Disturbs: []string{"3f9c2a1b07"}})
+		s.Gap()
+		s.Preview(thinPreview("—"))
+		s.Gap()
+		s.Preview(wire.Preview{Site: "docs"})
 	},
 	"calibrate": func(s Screen) {
 		day := model.DayOf(landed, time.UTC)
@@ -120,5 +154,51 @@ func TestARefusalShowsNoRateFromAfterTheEdit(t *testing.T) {
 	New(&out).Detail(detailOf(refused(model.CannotTell, model.TooNoisy)))
 	if got := out.String(); !strings.Contains(got, "60.0%") || strings.Contains(got, "50.5%") {
 		t.Error(got)
+	}
+}
+
+func TestAWaitingEditShowsNoCountFromAfterIt(t *testing.T) {
+	var out strings.Builder
+	New(&out).Detail(detailOf(refused(model.Waiting, model.WindowOpen)))
+	if got := out.String(); !strings.Contains(got, "5,400/9,000") || strings.Contains(got, "2,000") {
+		t.Error(got)
+	}
+}
+
+func TestAnEditBeyondTheTrafficHasNoTableOfZeros(t *testing.T) {
+	d := detailOf(refused(model.Waiting, model.AwaitingTraffic))
+	d.Evidence = model.Evidence{Pages: []model.PageEvidence{{Page: "/a"}}}
+	var out strings.Builder
+	New(&out).Detail(d)
+	if got := out.String(); !strings.Contains(got, "/a") || strings.Contains(got, "0/0") {
+		t.Error(got)
+	}
+}
+
+func TestTheTallyCountsEachMetricsReasonApart(t *testing.T) {
+	visits, clicks := refused(model.CannotTell, model.TooFewVisits), refused(model.CannotTell, model.TooFewVisits)
+	clicks.Metric = model.Clicks
+	var out strings.Builder
+	New(&out).Tally(listOf(visits, clicks, clicks))
+	if !regexp.MustCompile(`2 too few clicks .*\n +1 too few visits`).MatchString(out.String()) {
+		t.Error(out.String())
+	}
+}
+
+func TestAMarkdownPreviewIsFitForAPublicPullRequest(t *testing.T) {
+	p := thinPreview("The edited pages had 193 votes before the edit.")
+	p.Pages, p.Plan, p.Deviation = append([]string{"/a`b"}, make([]string, 22)...), "77aa00bb11", "The skill changed /@all/[x](https://y)<b>"
+	var plain, markdown strings.Builder
+	New(&plain).Preview(p)
+	if err := New(&markdown).PreviewMarkdown(p); err != nil || !strings.Contains(plain.String(), "193") {
+		t.Fatalf("%v\n%s", err, plain.String())
+	}
+	for part, want := range map[string]bool{
+		"too few votes": true, "- `/aˋb`\n": true, "- and 3 more": true,
+		"193": false, "@all": false, "[x]": false, "https://": false, "<b>": false,
+	} {
+		if strings.Contains(markdown.String(), part) != want {
+			t.Errorf("has %q is not %t:\n%s", part, want, markdown.String())
+		}
 	}
 }

@@ -116,15 +116,26 @@ type Metric struct {
 	Name string `json:"metric"`
 	Unit string `json:"unit"` // of the effect: points or percent
 	Rate Rate   `json:"rate,omitzero"`
+	Of   string `json:"of,omitempty"` // what it is counted in, such as votes, if it has a source of its own
 }
 
 // NewMetric returns a metric's public form.
 func NewMetric(m model.Metric) Metric {
-	public := Metric{Name: m.String(), Unit: m.Unit()}
+	public := Metric{Name: m.String(), Unit: m.Unit(), Of: m.Of}
 	if !m.Count {
 		public.Rate = Rate{m.Name, m.HigherIsBetter}
 	}
 	return public
+}
+
+// Model returns enough of the metric to put it into words. The good direction of a user's own count is not public.
+func (m Metric) Model() model.Metric {
+	for _, known := range model.KnownMetrics() {
+		if NewMetric(known) == m {
+			return known
+		}
+	}
+	return model.Metric{Name: m.Name, HigherIsBetter: m.Rate.HigherIsBetter, Count: m.Unit == model.Visits.Unit(), Of: m.Of}
 }
 
 // A Rate names what is judged, where that is a rate other than bounce rate.
