@@ -56,10 +56,11 @@ func simulatedWith(name string, o sim.Options) ground {
 	return ground{name: name, site: sim.New(o)}
 }
 
-// realGrounds returns the real sites, or none if AFTERWORD_TEST_DATA is unset.
+// realGrounds returns the real sites. If AFTERWORD_TEST_DATA is unset it returns none, and a subtest says that they were skipped.
 func realGrounds(t *testing.T) (grounds []ground) {
 	t.Helper()
 	if os.Getenv("AFTERWORD_TEST_DATA") == "" {
+		t.Run("real", func(t *testing.T) { needReal(t) })
 		return nil
 	}
 	for _, name := range []string{"spack_docs", "spack_tutorial"} {
@@ -82,11 +83,10 @@ func realGrounds(t *testing.T) (grounds []ground) {
 
 func needReal(t *testing.T) []ground {
 	t.Helper()
-	grounds := realGrounds(t)
-	if grounds == nil {
+	if os.Getenv("AFTERWORD_TEST_DATA") == "" {
 		t.Skip("AFTERWORD_TEST_DATA is not set")
 	}
-	return grounds
+	return realGrounds(t)
 }
 
 func readData(t *testing.T, name string) [][]string {
