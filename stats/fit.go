@@ -74,6 +74,9 @@ func (m *model) innovations(s *series, atLanding float64) []float64 {
 	for i := range s.points {
 		values = append(values, s.points[i].value-m.site[s.points[i].week])
 	}
+	if m.centred {
+		s.subtractAuthors(values)
+	}
 	m.filter.innovate(values)
 	m.values[0] = values
 	return values

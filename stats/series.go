@@ -130,3 +130,14 @@ func (s *series) extended(start, from, until int) *series {
 	}
 	return &longer
 }
+
+// subtractAuthors takes from a series' values the steps that its changes would have, were each its author's mean.
+func (s *series) subtractAuthors(values []float64) {
+	shocks, level := s.shocks, 0.0
+	for at := range values {
+		for ; len(shocks) > 0 && shocks[0].at == at; shocks = shocks[1:] {
+			level += shocks[0].change.author.mean / s.slope
+		}
+		values[at] -= level
+	}
+}

@@ -4,7 +4,6 @@ package stats
 type sighting struct {
 	shock *shock
 	reading
-	usual float64 // the mean of its author's steps, on this page's scale
 }
 
 // sight reads every shock of some series. atLanding is as for innovations.
@@ -17,7 +16,7 @@ func (m *model) sight(list []*series, atLanding float64) (sightings []sighting) 
 		for i := range s.shocks {
 			k := &s.shocks[i]
 			r := m.filter.read(scores, k.at, k.variance())
-			sightings = append(sightings, sighting{k, reading{r.value, r.variance * s.dispersion}, k.change.author.mean / s.slope})
+			sightings = append(sightings, sighting{k, reading{r.value, r.variance * s.dispersion}})
 		}
 	}
 	return sightings
@@ -41,11 +40,6 @@ func combine(sightings []sighting) map[*change]reading {
 // fitSteps fits the prior of steps to the changes before a day, and gives each change its variance.
 func (m *model) fitSteps(all []*series, before int32) {
 	sightings := m.sight(all, 0)
-	if m.centred {
-		for i := range sightings {
-			sightings[i].value -= sightings[i].usual
-		}
-	}
 	readings := combine(sightings)
 	var earlier []reading
 	for _, c := range m.changes {

@@ -19,8 +19,11 @@ const maxScoreDays = 5 * 365
 // Counts reports whether an edit's verdict lets it count towards its skill's score: it is
 // final, and nothing but thin traffic or other changes stood in the way of a measurement.
 func Counts(e model.Edit) bool {
-	thin := e.Reason == model.TooFewVisits || e.Reason == model.TooNoisy || e.Reason == model.ChangedAgain
-	return e.Skill != "" && e.WindowDays > 0 && (e.Outcome.Measured() || thin)
+	return e.Skill != "" && (e.Outcome.Measured() || thinOrCrowded(e.Reason))
+}
+
+func thinOrCrowded(r model.Reason) bool {
+	return r == model.TooFewVisits || r == model.TooNoisy || r == model.ChangedAgain
 }
 
 // A scoredEdit is an edit that counts, with the material changes of it that do.
@@ -89,15 +92,21 @@ func basisOf(edits []scoredEdit) string {
 }
 
 // scoredEdits returns the edits that count and changed a page materially, in the order in which their windows ended.
+// One that was refused at once has no window. It takes the shortest, and counts once another edit's has ended as late.
 func (s *Site) scoredEdits(edits []model.Edit) (scored []scoredEdit) {
+	var closed model.Day
 	for i := range edits {
 		if e := &edits[i]; Counts(*e) && e.Metric == s.settings.Metric {
 			landing := model.DayOf(e.Landed, s.settings.Zone)
 			if events := s.scoredEvents(e); len(events) > 0 {
-				scored = append(scored, scoredEdit{e, landing, landing + model.Day(e.WindowDays), events})
+				scored = append(scored, scoredEdit{e, landing, landing + model.Day(cmp.Or(e.WindowDays, windows[0])), events})
+				if e.WindowDays > 0 {
+					closed = max(closed, landing+model.Day(e.WindowDays))
+				}
 			}
 		}
 	}
+	scored = slices.DeleteFunc(scored, func(e scoredEdit) bool { return e.end > closed })
 	slices.SortFunc(scored, func(a, b scoredEdit) int { return cmp.Or(cmp.Compare(a.end, b.end), cmp.Compare(a.ID, b.ID)) })
 	bySkill := groupBySkill(scored)
 	if len(bySkill) > stats.MaxAuthors { // keep the busiest
@@ -117,15 +126,16 @@ func groupBySkill(edits []scoredEdit) map[string][]scoredEdit {
 	return bySkill
 }
 
-// scoredEvents returns an edit's material changes, less those to pages that were left out for more than being quiet.
+// scoredEvents returns an edit's material changes, less those that are partly someone else's,
+// and those to pages that were left out for more than being quiet or crowded.
 func (s *Site) scoredEvents(edit *model.Edit) (events []*event) {
 	spoilt := map[string]bool{}
 	for _, p := range edit.LeftOut {
-		spoilt[p.Page] = p.Reason != model.TooFewVisits
+		spoilt[p.Page] = !thinOrCrowded(p.Reason)
 	}
 	for _, p := range s.byEdit[edit.ID] {
 		for i := range p.events {
-			if e := &p.events[i]; e.Change.Edit == edit.ID && e.rewrites() && !spoilt[e.url] {
+			if e := &p.events[i]; e.Change.Edit == edit.ID && e.rewrites() && !e.Change.Claim.Mixed && !spoilt[e.url] {
 				events = append(events, e)
 			}
 		}
