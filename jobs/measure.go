@@ -1,16 +1,12 @@
 package jobs
 
 import (
-	"cmp"
 	"context"
-	"runtime"
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
-	"afterword/internal/fault"
 	"afterword/internal/model"
+	"afterword/internal/parallel"
 	"afterword/internal/site"
 	"afterword/internal/store"
 )
@@ -69,20 +65,14 @@ func (p *pass) dueEdits(s *site.Site) (due []*store.Edit) {
 
 func (p *pass) judgeAll(ctx context.Context, s *site.Site, arranged *site.Judge, edits []*store.Edit) ([]model.Judgement, error) {
 	judgements := make([]model.Judgement, len(edits))
-	var pool errgroup.Group
-	pool.SetLimit(runtime.GOMAXPROCS(0))
-	for i, e := range edits {
-		pool.Go(func() (err error) {
-			defer fault.Recover(&err)
-			if p.opts.Remeasure {
-				judgements[i], err = arranged.Edit(ctx, s.Progress.Rules.GoalOf(e.Skill), e.Edit, 0)
-			} else {
-				judgements[i], err = arranged.Due(ctx, *e)
-			}
-			return cmp.Or(err, ctx.Err())
-		})
-	}
-	return judgements, pool.Wait()
+	return judgements, parallel.Each(ctx, len(edits), func(i int) (err error) {
+		if e := edits[i]; p.opts.Remeasure {
+			judgements[i], err = arranged.Edit(ctx, s.Progress.Rules.GoalOf(e.Skill), e.Edit, 0)
+		} else {
+			judgements[i], err = arranged.Due(ctx, *e)
+		}
+		return err
+	})
 }
 
 // storeBatch leaves the scorecard to the last batch: until that is stored,

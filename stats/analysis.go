@@ -24,8 +24,7 @@ type Analysis struct {
 
 // Analyze fits the model to a study.
 func Analyze(ctx context.Context, s Study) (*Analysis, error) {
-	controls := slices.Concat(s.HeldOut, sample(s.Controls, s.Landing-28, s.Landing-1, max(maxControls, 3*len(s.Edited))))
-	p := newPanel(s.Metric, s.Edited, controls, s.Landing, History, s.Window)
+	p := newPanel(s.Metric, s.Edited, slices.Concat(s.HeldOut, s.Controls), s.Landing, History, s.Window)
 	p.recent = History - 7*recentWeeks
 	a := &Analysis{study: s, panel: p, model: newModel(p.days / 7)}
 	a.screen()

@@ -2,7 +2,6 @@ package stats
 
 import (
 	"errors"
-	"slices"
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
@@ -81,23 +80,35 @@ type carried struct {
 // of L[i]'…L[j-1]' N[j]. All later steps go back through each point together, so that no product waits for the last.
 func (n *normal) addSteps(f *filter, steps []step, weight float64) {
 	later, at := f.later[:0], len(f.stages)-1
-	for _, s := range slices.Backward(steps) {
-		for ; at > s.at; at-- {
-			k := &f.stages[at-1]
-			for j := range later {
-				c := &later[j]
-				c.level, c.drift = k.back(c.level, c.drift)
-			}
+	for i := len(steps) - 1; i >= 0; i-- {
+		s, row := steps[i], n.row(steps[i].term)
+		for ; at > s.at+1; at-- {
+			f.stages[at-1].carry(later, row, 0)
 		}
-		row := n.row(s.term)
-		for j := range later {
-			row[later[j].term] += s.size * later[j].level
+		if at > s.at {
+			at--
+			f.stages[at].carry(later, row, s.size)
+		} else {
+			for _, c := range later {
+				row[c.term] += s.size * c.level
+			}
 		}
 		own := carried{s.term, weight * s.size * f.stages[at].onLevel, weight * s.size * f.stages[at].onDrift}
 		row[s.term] += s.size * own.level / 2
 		later = append(later, own)
 	}
 	f.later = later
+}
+
+// carry takes later steps back through a point, and adds their products with a step of a given size there.
+// It is the innermost loop of a fit.
+func (k stage) carry(later []carried, row []float64, size float64) {
+	for j := range later {
+		c := &later[j]
+		level, drift := k.back(c.level, c.drift)
+		c.level, c.drift = level, drift
+		row[c.term] += size * level
+	}
 }
 
 // A solution is the posterior of the terms.

@@ -1,7 +1,6 @@
 package stats
 
 import (
-	"math/bits"
 	"slices"
 	"sort"
 )
@@ -90,31 +89,4 @@ func (c cell) week() int { return int(c.day / 7) }
 func split(cells []cell, day int) (before, rest []cell) {
 	i := sort.Search(len(cells), func(i int) bool { return int(cells[i].day) >= day })
 	return cells[:i], cells[i:]
-}
-
-// sample returns at most limit pages: half the busiest in from..through, which
-// show the site's movement best, and half spread evenly over the quieter ones.
-func sample(pages []Page, from, through int32, limit int) []Page {
-	if len(pages) <= limit {
-		return pages
-	}
-	// A rank is one number, which sorts faster than a pair: the visits, negated, above the page's index.
-	shift, ranks := bits.Len(uint(len(pages))), make([]int64, len(pages))
-	for i, page := range pages {
-		var visits int64
-		for _, c := range Between(page.Counts, from, through) {
-			visits += int64(c.Visits)
-		}
-		ranks[i] = -visits<<shift | int64(i)
-	}
-	slices.Sort(ranks)
-	chosen, half := make([]Page, limit), limit/2
-	for i := range chosen {
-		at := i
-		if i > half {
-			at = half + (i-half)*(len(pages)-half)/(limit-half)
-		}
-		chosen[i] = pages[ranks[at]&(1<<shift-1)]
-	}
-	return chosen
 }

@@ -41,7 +41,7 @@ func (m *model) sectionVariance(placebos []placebo) (variance, common float64, c
 func inflation(placebos []placebo, common, variance float64) float64 {
 	var like mean
 	like.add(1, calmControls)
-	stride := (len(placebos)-1)/maxControls + 1 // so that an edit of thousands of pages takes linear time
+	stride := (len(placebos)-1)/MaxControls + 1 // so that an edit of thousands of pages takes linear time
 	for i := 0; i < len(placebos); i += stride {
 		p := placebos[i]
 		like.add(min(square(p.value-common)/p.variance, wild), min(p.variance/variance, variance/p.variance))

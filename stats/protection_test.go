@@ -312,7 +312,7 @@ func TestAScoreAllowsForHowFewItsEditsAre(t *testing.T) {
 		step := Step{Day: -30 - 9*i, Author: "skill", Edit: strconv.Itoa(int(i)), Scored: true}
 		subjects = append(subjects, changed(pages(1, from(step.Day, -0.03, level(1000, 0.5)), nil), step)...)
 	}
-	means, err := Score(t.Context(), Metric{}, subjects, pages(30, level(1000, 0.5), nil), -History, 14)
+	means, err := Score(t.Context(), Metric{}, append(subjects, pages(30, level(1000, 0.5), nil)...), -History, 14)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,20 +3,20 @@ package stats
 import (
 	"context"
 	"math"
-	"slices"
 )
 
 // MaxAuthors is the most authors that one call of Score can score.
 const MaxAuthors = 500
 
-// Score estimates the mean step of each author's scored changes, from pages with visits in from..through.
+// Score estimates the mean step of each author's scored changes, from pages with visits in from..through:
+// those that the scored changes touched, and a Sample of up to MaxControls others.
 // An author's edits differ around that mean as the site's changes do, so its variance allows for
 // how few they are, and no one edit can stand in for the rest. The site's movement is taken at
 // face value, so that a move common to many quiet sites cannot add up to an effect.
 // An author none of whose steps has visits on both sides is left out of the result.
-func Score(ctx context.Context, metric Metric, subjects, controls []Page, from, through int32) (map[string]Mean, error) {
+func Score(ctx context.Context, metric Metric, pages []Page, from, through int32) (map[string]Mean, error) {
 	days := int(through-from)/7*7 + 7
-	p := newPanel(metric, nil, slices.Concat(subjects, sample(controls, from, through, maxControls)), through+1, days, 0)
+	p := newPanel(metric, nil, pages, through+1, days, 0)
 	if metric.Kind == Counts {
 		p.fillDays()
 	} else {

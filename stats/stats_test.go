@@ -192,14 +192,11 @@ func TestASectionIsComparedWithItsOwn(t *testing.T) {
 }
 
 func TestSampleKeepsTheBusiestAndSpansTheRest(t *testing.T) {
-	var all []Page
-	for visits := range int32(100) {
-		all = append(all, Page{Counts: []Count{{-1, visits + 1, 0}}})
+	var all []int32
+	for visits := int32(100); visits > 0; visits-- {
+		all = append(all, visits)
 	}
-	var got []int32
-	for _, p := range sample(all, -28, -1, 8) {
-		got = append(got, p.Counts[0].Visits)
-	}
+	got := Sample(all, 8)
 	if want := []int32{100, 99, 98, 97, 96, 72, 48, 24}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

@@ -75,7 +75,7 @@ type Study struct {
 	Landing  int32
 	Window   int // days, in whole weeks
 	Edited   []Page
-	Controls []Page
+	Controls []Page // a Sample of the untouched pages, of the size that ControlsFor gives
 	// HeldOut, if there are any, were drawn at random from the same pages as the Edited. The effect is then against
 	// them alone, so whatever made those pages candidates cancels. The Controls only show how noisy pages are.
 	HeldOut []Page

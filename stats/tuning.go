@@ -139,7 +139,9 @@ const (
 
 // Bounds on the work, beyond which more adds no precision.
 const (
-	maxControls      = 160 // or three for each edited page
+	baseControls     = 48 // a study has these, and controlsPerPage for each edited page
+	controlsPerPage  = 16
+	MaxControls      = 160 // or, in a study, three for each edited page
 	maxStudyChanges  = 48  // changes whose pages share one term; see model.share
 	maxScoreChanges  = 256
 	maxStudyAuthors  = 8  // authors whose steps have a mean of their own

@@ -6,12 +6,10 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"afterword/internal/model"
+	"afterword/internal/parallel"
 )
 
 // A Calibration is how the method fares on a site's own history.
@@ -59,7 +57,7 @@ func (s *Site) Calibrate(ctx context.Context, trials int) (Calibration, error) {
 	}
 	for _, pages := range editSizes {
 		placebos := make([]placebo, trials/len(editSizes))
-		err := each(ctx, len(placebos), func(i int) error {
+		err := parallel.Each(ctx, len(placebos), func(i int) error {
 			rng := rand.New(rand.NewPCG(uint64(pages), uint64(i)))
 			placebos[i] = s.newPlacebo(rng, c.From+model.Day(rng.IntN(int(c.Through-c.From)+1)), pages, i%2 == 1)
 			return placebos[i].judge(ctx, 0)
@@ -106,7 +104,7 @@ func (s *Site) reach(ctx context.Context, r *Reach, judged []placebo) error {
 	if s.settings.Metric.HigherIsBetter {
 		gain = -gain
 	}
-	err := each(ctx, len(planted), func(i int) error { return planted[i].judge(ctx, gain) })
+	err := parallel.Each(ctx, len(planted), func(i int) error { return planted[i].judge(ctx, gain) })
 	r.Found = points(float64(count(planted, model.Improved)) / float64(r.Judged))
 	return err
 }
@@ -125,15 +123,6 @@ func (s *Site) smallestEffect(judged []placebo) float64 {
 		steps = 100
 	}
 	return math.Ceil(steps*effect) / steps
-}
-
-func each(ctx context.Context, n int, do func(i int) error) error {
-	var g errgroup.Group
-	g.SetLimit(runtime.GOMAXPROCS(0))
-	for i := 0; i < n && ctx.Err() == nil; i++ {
-		g.Go(func() error { return do(i) })
-	}
-	return cmp.Or(g.Wait(), ctx.Err())
 }
 
 func median[T cmp.Ordered](placebos []placebo, of func(model.Verdict) T) T {

@@ -30,7 +30,7 @@ func (t *trial) describe(pages []editedPage, controls []*span, end model.Day) mo
 		}
 		v.VisitsBefore += c.Before.Visits
 		v.Visits += c.After.Visits
-		t.addWeeks(&edited, p.counts, end, +1)
+		t.addWeeks(&edited, p.within(p.from, end), end, +1)
 	}
 	v.Pages = slices.Compact(v.Pages) // a file can take over another's URL
 	for i, untouched := range t.weeksOf(controls, end) {
@@ -71,20 +71,20 @@ func (t *trial) addWeeks(weeks *weekTallies, counts []stats.Count, end model.Day
 func (t *trial) weeksOf(spans []*span, end model.Day) (weeks weekTallies) {
 	if t.matched == nil || 2*len(spans) < len(t.pages) {
 		for _, s := range spans {
-			t.addWeeks(&weeks, s.counts, end, +1)
+			t.addWeeks(&weeks, s.within(s.from, end), end, +1)
 		}
 		return weeks
 	}
 	t.addWeeks(&weeks, t.matched, end, +1)
-	included := make(map[*page]bool, len(spans))
+	included := make([]bool, len(t.pages))
 	for _, s := range spans {
-		if included[s.page] = true; s.from > t.landing-Lookback || s.through < end {
-			t.addWeeks(&weeks, s.page.counts, end, -1)
-			t.addWeeks(&weeks, s.counts, end, +1)
+		if included[s.index] = true; s.from > t.landing-Lookback || s.through < end {
+			t.addWeeks(&weeks, s.counts, end, -1)
+			t.addWeeks(&weeks, s.within(s.from, end), end, +1)
 		}
 	}
 	for _, p := range t.pages {
-		if !included[p] {
+		if !included[p.index] {
 			t.addWeeks(&weeks, p.counts, end, -1)
 		}
 	}

@@ -15,7 +15,7 @@ func TestWeeksAreTheSameByEitherSum(t *testing.T) {
 	var spans []*span
 	var want weekTallies
 	for i := range 40 {
-		p := &page{}
+		p := &page{index: i}
 		for day := range int32(last) {
 			if rng.IntN(3) > 0 {
 				p.counts = append(p.counts, stats.Count{Day: day, Visits: 5 + rng.Int32N(9), Bounces: rng.Int32N(5)})
@@ -25,7 +25,7 @@ func TestWeeksAreTheSameByEitherSum(t *testing.T) {
 			continue
 		}
 		s := &span{page: p, from: max(landing-Lookback, model.Day(rng.IntN(70))), through: landing + model.Day(7+rng.IntN(50))}
-		s.counts, spans = p.between(s.from, s.through), append(spans, s)
+		spans = append(spans, s)
 		for week := range (Lookback + 28) / 7 {
 			start := landing - Lookback + model.Day(7*week)
 			if start >= landing {

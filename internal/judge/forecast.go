@@ -54,6 +54,7 @@ func (s *Site) projected(landing model.Day) *Site {
 	for _, c := range repeated(totals, last, from, through+recentDays) { // a quiet site has no visit on some days
 		future.days = append(future.days, dayTotal{model.Day(c.Day), int(c.Visits)})
 	}
+	future.published = new(rankingCache)
 	future.today = s.due(landing, Lookahead) + recentDays
 	future.pages = make([]*page, len(s.pages))
 	for i, p := range s.pages {

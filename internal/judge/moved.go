@@ -29,8 +29,7 @@ const (
 // is no cure: they come by old links, and the readers who remain are not the ones there were.
 func (w *window) allowForMoves(s span) (span, *refusal) {
 	through, recent := min(s.through, w.end), max(s.from, w.landing-recentDays)
-	for i := range s.events {
-		e := &s.events[i]
+	for _, e := range s.moves {
 		if recent < e.day && e.day < through && e.renames() {
 			if r := w.lostInMove(s.page, e, max(s.from, e.day-recentDays), through); r != nil {
 				return s, r.final()
@@ -52,10 +51,13 @@ func (w *window) allowForMoves(s span) (span, *refusal) {
 		}).final()
 	}
 	if stub.shifts(stub.share(s.from, w.landing-1), after) && len(s.within(recent, w.landing-1)) > 0 {
-		s.from, s.counts = recent, s.within(recent, s.through)
+		s.from = recent
 	}
 	return s, nil
 }
+
+// hasMoved reports whether a page's address has ever changed since it was first published.
+func (p *page) hasMoved() bool { return len(p.moves) > 1 }
 
 // renames reports whether a change of the page's own moved it to another URL.
 func (e *event) renames() bool {

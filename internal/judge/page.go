@@ -11,12 +11,34 @@ import (
 
 // A page is a published file with the traffic of every URL that it has had.
 type page struct {
+	index  int     // in Site.pages, or -1 for an address that the traffic lacks
 	bare   string  // its URL, where there is no repository and so no events
 	events []event // in the order of the branch, which their days need not follow
 	counts []stats.Count
 	// atOldURLs is the part of counts that entered at a URL after the page had left it.
 	atOldURLs []stats.Count
-	steps     []stats.Step // its material changes
+
+	moves    []*event     // the events that changed its address, in the order of the branch
+	material []*event     // those that the model takes as steps, whoever made them, in order of day
+	steps    []stats.Step // one for each author and day of those
+}
+
+// newPage returns a page with its events sorted by kind.
+func newPage(events []event) *page {
+	p := &page{events: events}
+	original := ""
+	for i := range events {
+		e := &events[i]
+		if e.url != e.wasURL || e.Original != original {
+			p.moves, original = append(p.moves, e), e.Original
+		}
+		if e.breaks {
+			p.material = append(p.material, e)
+		}
+	}
+	slices.SortStableFunc(p.material, func(a, b *event) int { return cmp.Compare(a.day, b.day) })
+	p.steps = stepsOf(p.material)
+	return p
 }
 
 // An event is a change to a page, on the day that readers first met it.
@@ -28,11 +50,17 @@ type event struct {
 	wasURL string // likewise, before
 }
 
+// visible reports whether the page was published before a change or after it.
+func (e *event) visible() bool { return e.url != "" || e.wasURL != "" }
+
+// publishes reports whether a change publishes the page or removes it.
+func (e *event) publishes() bool { return (e.url == "") != (e.wasURL == "") }
+
 // address returns the page's URL at the end of a day, and the one that it
 // shares with its translations. Both are empty while it is unpublished.
 func (p *page) address(day model.Day) (url, original string) {
-	for i := len(p.events) - 1; i >= 0; i-- {
-		if e := &p.events[i]; e.day <= day {
+	for _, e := range slices.Backward(p.moves) {
+		if e.day <= day {
 			return e.url, e.Original
 		}
 	}
@@ -48,7 +76,7 @@ func (p *page) between(from, through model.Day) []stats.Count {
 func barePages(counts map[string][]stats.Count) []*page {
 	pages := make([]*page, 0, len(counts))
 	for _, url := range slices.Sorted(maps.Keys(counts)) {
-		pages = append(pages, &page{bare: url, counts: counts[url]})
+		pages = append(pages, &page{index: len(pages), bare: url, counts: counts[url]})
 	}
 	return pages
 }
@@ -57,7 +85,7 @@ func barePages(counts map[string][]stats.Count) []*page {
 func (s *Site) trace(pages []model.Page) {
 	for _, p := range pages {
 		if len(p.Events) > 0 {
-			s.pages = append(s.pages, &page{events: s.date(p.Events)})
+			s.pages = append(s.pages, newPage(s.date(p.Events)))
 		}
 	}
 	slices.SortFunc(s.pages, func(p, q *page) int {
@@ -68,22 +96,19 @@ func (s *Site) trace(pages []model.Page) {
 	s.indexPages()
 }
 
-// indexPages finds the pages of each edit and each commit.
+// indexPages numbers the pages, and finds those of each edit.
 func (s *Site) indexPages() {
-	s.byEdit, s.byCommit = map[string][]*page{}, map[string][]*page{}
-	for _, p := range s.pages {
-		for _, e := range p.events {
-			if e.url != "" || e.wasURL != "" {
-				index(s.byCommit, e.Commit, p)
-				index(s.byEdit, e.Change.Edit, p)
+	s.byEdit = map[string][]*page{}
+	for i, p := range s.pages {
+		p.index = i
+		for j := range p.events {
+			e := &p.events[j]
+			if id := e.Change.Edit; id != "" && e.visible() {
+				if list := s.byEdit[id]; len(list) == 0 || list[len(list)-1] != p {
+					s.byEdit[id] = append(list, p)
+				}
 			}
 		}
-	}
-}
-
-func index(by map[string][]*page, key string, p *page) {
-	if list := by[key]; key != "" && (len(list) == 0 || list[len(list)-1] != p) {
-		by[key] = append(list, p)
 	}
 }
 
@@ -123,7 +148,8 @@ func (s *Site) date(history []model.PageEvent) []event {
 		case i == 0 || e.URL != history[i-1].URL:
 			url = model.WithPrefix(prefix(), e.URL)
 		}
-		e.url, e.breaks = url, e.Material || (url == "") != (e.wasURL == "")
+		e.url = url
+		e.breaks = e.Material || e.publishes()
 		events = append(events, e)
 	}
 	movePrefixUntil(s.today - 1)

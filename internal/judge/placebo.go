@@ -69,7 +69,9 @@ func (e *placebo) judge(ctx context.Context, effect float64) error {
 			plant = e.plantCount
 		}
 		for i := range t.edited {
-			t.edited[i].counts = plant(&t.edited[i], effect)
+			planted := *t.edited[i].page
+			planted.counts = plant(&t.edited[i], effect)
+			t.edited[i].page = &planted
 		}
 	}
 	j, err := t.decide(ctx)
@@ -79,7 +81,7 @@ func (e *placebo) judge(ctx context.Context, effect float64) error {
 
 // plant returns a page's counts with visits after the landing turned over at random.
 func (e *placebo) plant(s *editedPage, effect float64) []stats.Count {
-	counts, rate := slices.Clone(s.counts), s.before.Percent()
+	counts, rate := slices.Clone(s.between(e.landing-Lookback, e.landing+Lookahead)), s.before.Percent()
 	for i, c := range counts {
 		pool, share, way := c.Bounces, rate, int32(-1)
 		if effect > 0 {
@@ -95,7 +97,7 @@ func (e *placebo) plant(s *editedPage, effect float64) []stats.Count {
 
 // plantCount returns a page's counts with so many percent more after the landing, each visit bringing others at random.
 func (e *placebo) plantCount(s *editedPage, percent float64) []stats.Count {
-	counts := slices.Clone(s.counts)
+	counts := slices.Clone(s.between(e.landing-Lookback, e.landing+Lookahead))
 	whole, chance := math.Modf(percent / points(1))
 	for i, c := range counts {
 		if model.Day(c.Day) > e.landing {

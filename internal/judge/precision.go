@@ -85,22 +85,21 @@ func (w *window) plainlyNoisy() bool {
 }
 
 func (w *window) noisy() *refusal {
-	margin, limit := points(w.analysis.Planned.Margin(stats.Alpha)), w.maxMargin()
-	if margin <= limit {
+	if w.margin <= w.maxMargin() {
 		return nil
 	}
 	if w.share < ampleShare && w.holdOut == nil {
-		return refuse(model.NoControl, "why.quiet_controls", args{"share": number(int(points(w.share))), "over_limit": w.overLimit(margin)})
+		return refuse(model.NoControl, "why.quiet_controls", args{"share": number(int(points(w.share))), "over_limit": w.overLimit(w.margin)})
 	}
 	return refuse(model.TooNoisy, "why.noisy", args{
-		"days": dayCount(w.days), "over_limit": w.overLimit(margin), "cure": w.cure(),
+		"days": dayCount(w.days), "over_limit": w.overLimit(w.margin), "cure": w.cure(),
 	})
 }
 
 // worthWaiting reports whether to go on to the next window. One that is not precise enough always does,
 // until it is the last that patience allows. Otherwise the next must promise enough, if visits go on as they have.
 func (w *window) worthWaiting(ctx context.Context, last bool) (bool, error) {
-	i, margin := slices.Index(w.windows, w.days), points(w.analysis.Planned.Margin(stats.Alpha))
+	i := slices.Index(w.windows, w.days)
 	var wanted float64
 	switch {
 	case w.refusal != nil && !last:
@@ -109,8 +108,8 @@ func (w *window) worthWaiting(ctx context.Context, last bool) (bool, error) {
 		return false, nil
 	case w.refusal != nil:
 		wanted = reserve * w.maxMargin()
-	case !last && margin > comfortable*w.maxMargin():
-		wanted = worthwhile * margin
+	case !last && w.margin > comfortable*w.maxMargin():
+		wanted = worthwhile * w.margin
 	default:
 		return false, nil
 	}

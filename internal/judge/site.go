@@ -64,8 +64,9 @@ type Site struct {
 	matched  []stats.Count // each day's sum over the repository's pages
 	pages    []*page       // in an order that later changes and traffic do not alter
 	byEdit   map[string][]*page
-	byCommit map[string][]*page
 	holdOuts []*holdOut
+
+	published *rankingCache
 }
 
 type dayTotal struct {
@@ -77,7 +78,7 @@ type dayTotal struct {
 // With nil pages there is no repository, and every page in the traffic counts as untouched.
 func New(pages []model.Page, traffic model.Traffic, settings Settings, today model.Day) *Site {
 	settings.Zone = cmp.Or(settings.Zone, time.UTC)
-	s := &Site{settings: settings, today: today}
+	s := &Site{settings: settings, today: today, published: new(rankingCache)}
 	for i, d := range traffic.Days {
 		if d.Day >= today {
 			traffic.Days = traffic.Days[:i]
@@ -95,9 +96,6 @@ func New(pages []model.Page, traffic model.Traffic, settings Settings, today mod
 	s.trace(pages)
 	assignCounts(s.pages, counts)
 	s.matched = dailySum(s.pages, traffic.Span())
-	for _, p := range s.pages {
-		p.steps = stepsOf(p.materialEvents())
-	}
 	s.findHoldOuts()
 	return s
 }
@@ -135,7 +133,11 @@ func (s *Site) EditOver(ctx context.Context, e model.Edit, window int) (model.Ju
 func (s *Site) Commit(ctx context.Context, hash string, landed time.Time, window int) (model.Judgement, error) {
 	t := s.newTrial(model.DayOf(landed, s.settings.Zone), window)
 	t.owns = func(ev *event) bool { return ev.Commit == hash }
-	t.touched = s.byCommit[hash]
+	for _, p := range s.pages {
+		if slices.ContainsFunc(p.events, func(e event) bool { return t.owns(&e) && e.visible() }) {
+			t.touched = append(t.touched, p)
+		}
+	}
 	return t.judge(ctx)
 }
 
@@ -154,7 +156,7 @@ func (s *Site) Pages(ctx context.Context, landed model.Day, pages []string, wind
 	}
 	slices.Sort(urls)
 	for _, url := range slices.Compact(urls) {
-		p := &page{bare: url}
+		p := &page{index: -1, bare: url}
 		if i, ok := slices.BinarySearchFunc(s.pages, url, func(p *page, url string) int { return cmp.Compare(p.bare, url) }); ok {
 			p = s.pages[i]
 		}

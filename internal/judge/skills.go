@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"afterword/internal/model"
+	"afterword/internal/parallel"
 	"afterword/stats"
 )
 
@@ -43,20 +44,18 @@ func (s *Site) Skills(ctx context.Context, edits []model.Edit, known []model.Ski
 	if scored = slices.DeleteFunc(scored, func(e scoredEdit) bool { return e.Randomised }); len(scored) == 0 {
 		return estimates, nil
 	}
-	fitted, err := s.estimate(ctx, scored, true)
-	if err != nil {
-		return nil, err
-	}
-	estimates = append(estimates, fitted...)
 	bySkill := groupBySkill(scored)
-	for _, skill := range slices.Sorted(maps.Keys(bySkill)) {
-		taken, err := s.takeLooks(ctx, bySkill[skill], known)
-		if err != nil {
-			return nil, err
+	skills := slices.Sorted(maps.Keys(bySkill))
+	fitted := make([][]model.SkillEstimate, 1+len(skills))
+	err := parallel.Each(ctx, len(fitted), func(i int) (err error) {
+		if i == 0 {
+			fitted[i], err = s.estimate(ctx, scored, true)
+		} else {
+			fitted[i], err = s.takeLooks(ctx, bySkill[skills[i-1]], known)
 		}
-		estimates = append(estimates, taken...)
-	}
-	return estimates, nil
+		return err
+	})
+	return append(estimates, slices.Concat(fitted...)...), err
 }
 
 func (s *Site) takeLooks(ctx context.Context, edits []scoredEdit, known []model.SkillEstimate) (taken []model.SkillEstimate, err error) {
@@ -164,22 +163,31 @@ func (s *Site) estimate(ctx context.Context, edits []scoredEdit, withOthers bool
 	byOthers := func(e *event) bool {
 		return withOthers && e.Change.Claim.Skill == "" && e.rewrites() && from+minHistory <= e.day && e.day+minAfter <= through
 	}
-	var subjects, controls []stats.Page
-	for _, p := range s.pages {
-		page, subject := p.over(from, through), false
-		for _, e := range p.materialEvents() {
+	withSteps := func(p *page) stats.Page {
+		page := p.over(from, through)
+		for _, e := range p.material {
 			if from <= e.day && e.day <= through {
-				page.Steps, subject = addStep(page.Steps, scoreStep(e, counted[e] || byOthers(e))), subject || counted[e]
+				page.Steps = addStep(page.Steps, scoreStep(e, counted[e] || byOthers(e)))
 			}
 		}
 		page.Steps = p.withStubStep(page.Steps, from, through)
-		if subject && len(page.Counts) > 0 {
-			subjects = append(subjects, page)
-		} else if tally(page.Counts).Visits >= minPageVisits {
-			controls = append(controls, page)
+		return page
+	}
+	var pages []stats.Page
+	var others []*page
+	visits := make([]int, len(s.pages))
+	for _, p := range s.pages {
+		counts := p.over(from, through).Counts
+		if len(counts) > 0 && slices.ContainsFunc(p.material, func(e *event) bool { return counted[e] }) {
+			pages = append(pages, withSteps(p))
+		} else if visits[p.index] = tally(counts).Visits; visits[p.index] >= minPageVisits {
+			others = append(others, p)
 		}
 	}
-	means, err := stats.Score(ctx, s.metric(patience), subjects, controls, int32(from), int32(through))
+	for _, p := range stats.Sample(busiestFirst(others, func(p *page) int { return visits[p.index] }), stats.MaxControls) {
+		pages = append(pages, withSteps(p))
+	}
+	means, err := stats.Score(ctx, s.metric(patience), pages, int32(from), int32(through))
 	var estimates []model.SkillEstimate
 	bySkill := groupBySkill(edits)
 	for _, skill := range slices.Sorted(maps.Keys(means)) {
@@ -206,7 +214,7 @@ func scoreStep(e *event, scored bool) stats.Step {
 // over returns a page's counts in from..through, up to its removal if that is how the days end.
 func (p *page) over(from, through model.Day) stats.Page {
 	born, gone := forever, forever
-	for _, e := range p.byDay() {
+	for _, e := range p.material {
 		switch {
 		case e.day > through:
 		case e.url != "":

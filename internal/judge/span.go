@@ -23,32 +23,37 @@ type span struct {
 	*page
 	url           string
 	from, through model.Day
-	first, last   *event        // the changes that bound it, if any do
-	counts        []stats.Count // from..through
-	steps         []stats.Step  // of other changes, on any day
+	first, last   *event       // the changes that bound it, if any do
+	steps         []stats.Step // of other changes, on any day
 }
 
-// spanOf finds a page's days. They end at its removal, or at a change that `ends` accepts.
-func (t *trial) spanOf(p *page, url string, ends func(*event) bool) span {
-	s := span{page: p, url: url, from: t.landing - Lookback, through: t.landing + Lookahead, steps: p.steps}
-	for i := range p.events {
-		e := &p.events[i]
+// spanAround finds a page's days around a landing, as far as they are known by a horizon.
+// They lie between those of the given events that bound them.
+func (p *page) spanAround(landing, horizon model.Day, url string, events []*event, bounds func(*event) bool) span {
+	s := span{page: p, url: url, from: landing - Lookback, through: landing + Lookahead, steps: p.steps}
+	for _, e := range events {
 		switch {
-		case e.day < s.from || e.day > min(s.through, t.horizon):
-		case (e.url == "") == (e.wasURL == "") && !ends(e) || t.owns(e):
-		case e.day < t.landing || e.day == t.landing && e.wasURL == "":
+		case e.day < s.from || e.day > min(s.through, horizon) || !bounds(e):
+		case e.day < landing || e.day == landing && e.wasURL == "":
 			s.from, s.first = e.day, e
 		default:
 			s.through, s.last = e.day-1, e
 		}
 	}
-	s.counts = p.between(s.from, s.through)
 	return s
+}
+
+// ends reports whether another change bounds an edited page's days: it publishes or removes the page, or leaves nothing of the edit.
+func (t *trial) ends(p *page, e *event) bool {
+	return !t.owns(e) && (e.publishes() || e.day >= t.landing && (t.undoes(p, e) || e.overwrites()))
 }
 
 // within returns the span's counts in from..through.
 func (s *span) within(from, through model.Day) []stats.Count {
-	return stats.Between(s.counts, int32(from), int32(through))
+	if from, through = max(from, s.from), min(through, s.through); from > through {
+		return nil
+	}
+	return s.between(from, through)
 }
 
 // until returns the span as stats reads it, for a window that ends on a day.
@@ -72,7 +77,7 @@ type editedPage struct {
 func (t *trial) admit() {
 	for _, p := range t.touched {
 		url, blocked := t.ownChange(p)
-		e := editedPage{span: t.spanOf(p, url, func(e *event) bool { return e.day >= t.landing && (t.undoes(p, e) || e.overwrites()) })}
+		e := editedPage{span: p.spanAround(t.landing, t.horizon, url, p.byBranch(), func(e *event) bool { return t.ends(p, e) })}
 		e.before = tally(e.within(e.from, t.landing-1))
 		rivals := t.rivals(p)
 		for _, r := range rivals {
@@ -112,7 +117,7 @@ func (t *trial) ownChange(p *page) (url string, r *refusal) {
 	url, _ = p.address(t.landing)
 	for i := range p.events {
 		switch e := &p.events[i]; {
-		case !t.owns(e) || (e.url == "" && e.wasURL == ""):
+		case !t.owns(e) || !e.visible():
 		case e.url == "":
 			return e.wasURL, refuse(model.NoPages, "why.page_removed", nil)
 		case e.wasURL == "":

@@ -10,19 +10,20 @@ import (
 	"afterword/stats"
 )
 
-// byDay returns a page's events in the order in which readers met them.
-func (p *page) byDay() []*event {
+// byBranch returns a page's events in the order of the branch.
+func (p *page) byBranch() []*event {
 	events := make([]*event, len(p.events))
 	for i := range events {
 		events[i] = &p.events[i]
 	}
-	slices.SortStableFunc(events, func(a, b *event) int { return cmp.Compare(a.day, b.day) })
 	return events
 }
 
-// materialEvents returns the changes that the model takes as steps, whoever made them.
-func (p *page) materialEvents() []*event {
-	return slices.DeleteFunc(p.byDay(), func(e *event) bool { return !e.breaks })
+// byDay returns them in the order in which readers met them.
+func (p *page) byDay() []*event {
+	events := p.byBranch()
+	slices.SortStableFunc(events, func(a, b *event) int { return cmp.Compare(a.day, b.day) })
+	return events
 }
 
 // stepsOf returns one step for each author and day of some events, which are in order of day.

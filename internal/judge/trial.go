@@ -25,8 +25,8 @@ type trial struct {
 	history  int     // days of traffic before the landing
 	daily    float64 // the site's visits on such a day
 	edited   []editedPage
-	controls []span
-	share    float64 // of the published pages' recent visits, that the controls have
+	controls []*control // busiest first
+	share    float64    // of the published pages' recent visits, that the controls have
 }
 
 func (s *Site) newTrial(landing model.Day, window int) *trial {

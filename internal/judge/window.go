@@ -19,6 +19,7 @@ type window struct {
 	studied   []*editedPage // those that stats was given
 	untouched []*span
 	analysis  *stats.Analysis
+	margin    float64      // its planned one, in hundredths of the model's unit
 	result    stats.Result // set once the window is fixed, if any page is left
 	refusal   *refusal
 }
@@ -40,6 +41,7 @@ func (w *window) look(ctx context.Context) (stands bool, err error) {
 		w.refusal = mainReason(w.leftOutByAnalysis(), len(w.pages))
 		return last || w.refusal.reason != model.ChangedAgain, nil
 	}
+	w.margin = points(w.analysis.Planned.Margin(stats.Alpha))
 	if w.refusal = w.thin(); w.refusal == nil {
 		w.refusal = w.noisy()
 	}
@@ -78,18 +80,27 @@ func (w *window) study() stats.Study {
 			}
 		}
 	}
-	w.untouched, study.Controls = make([]*span, 0, len(w.controls)), make([]stats.Page, 0, len(w.controls))
-	spans := make([]span, len(w.controls))
-	for i := range w.controls {
-		c, spoilt := w.allowForMoves(w.controls[i])
-		if p := c.until(w.end); spoilt == nil && p.Counts[len(p.Counts)-1].Day > study.Landing {
-			spans[i] = c
-			if w.untouched = append(w.untouched, &spans[i]); w.heldOut(c.page) {
-				study.HeldOut = append(study.HeldOut, p)
-			} else {
-				study.Controls = append(study.Controls, p)
+	w.untouched = make([]*span, 0, len(w.controls))
+	others := make([]*span, 0, len(w.controls))
+	for _, c := range w.controls {
+		s := &c.span
+		if c.hasMoved() {
+			allowed, spoilt := w.allowForMoves(c.span)
+			if s = &allowed; spoilt != nil {
+				continue
 			}
 		}
+		if c.nextVisit > min(w.end, c.through) {
+			continue
+		}
+		if w.untouched = append(w.untouched, s); w.heldOut(c.page) {
+			study.HeldOut = append(study.HeldOut, s.until(w.end))
+		} else {
+			others = append(others, s)
+		}
+	}
+	for _, s := range stats.Sample(others, stats.ControlsFor(len(study.Edited))) {
+		study.Controls = append(study.Controls, s.until(w.end))
 	}
 	return study
 }
