@@ -107,6 +107,17 @@ func TestOnlyNewsWakesARefusalOrAWaitForTraffic(t *testing.T) {
 	})
 }
 
+func TestAnOpenWindowIsNotJudgedAgainEachDay(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, f *fixture) {
+		f.Edit(90, "Skill: titles", -10, 1, 2, 3)
+		f.want(f.run(101), "titles window_open")
+		f.Edit(101, "By hand", 0, 1)
+		f.Export(0, 101)
+		f.want(f.pass(102, jobs.Options{Progress: func(int, int) { t.Error("a day that it had not read woke it") }}), "titles window_open")
+		f.want(f.run(108), "titles improved")
+	})
+}
+
 func TestHistoryOutlivesTheExport(t *testing.T) {
 	eachDatabase(t, func(_ *testing.T, f *fixture) {
 		f.win()
@@ -170,7 +181,7 @@ func TestBadInputLeavesTheDatabaseAsItWas(t *testing.T) {
 		f.win()
 		stored := func() []any {
 			progress, err1 := f.db.Progress(t.Context(), "docs")
-			commits, err2 := f.db.Commits(t.Context(), "docs")
+			commits, err2 := f.db.History(t.Context(), "docs")
 			return []any{progress, commits, errors.Join(err1, err2)}
 		}
 		before := stored()

@@ -74,7 +74,7 @@ func releaseImmaterial(commits []model.Commit, material map[*model.Change]bool) 
 // noteOwners finds the stored commits whose changes have passed to another skill or edit.
 func (u *Update) noteOwners() {
 	u.changes.History = &store.HistoryUpdate{Commits: u.Commits, Kept: u.history.kept}
-	u.inputs.shrunk = map[string]bool{}
+	u.inputs.regrouped = map[string]bool{}
 	for i, stored := range u.history.owners {
 		c := u.Commits[i]
 		if slices.Equal(owners(c), stored) {
@@ -84,8 +84,8 @@ func (u *Update) noteOwners() {
 			u.changes.History.Revised = append(u.changes.History.Revised, i)
 		}
 		for j, was := range stored {
-			u.inputs.history.added = append(u.inputs.history.added, u.landingDay(c.Changes[j].Arrived))
-			u.inputs.shrunk[was.edit] = u.inputs.shrunk[was.edit] || was.edit != c.Changes[j].Edit
+			u.inputs.history.add(u.landingDay(c.Changes[j].Arrived))
+			u.inputs.regrouped[was.edit] = u.inputs.regrouped[was.edit] || was.edit != c.Changes[j].Edit
 		}
 	}
 }
@@ -119,6 +119,7 @@ func (u *Update) reconcile(live []model.Edit, stored []store.Edit) {
 		}
 		e.Landed, e.Audit, e.Verdict = e.Landed.UTC(), u.Catalog.Find(e.Skill).Audit(), row.Verdict
 		u.changed[e.ID] = row.Withdrawn || !reflect.DeepEqual(e, row.Edit)
+		u.inputs.regrouped[e.ID] = u.inputs.regrouped[e.ID] || u.changed[e.ID] && row.Outcome == model.Waiting
 		row.Edit, row.Withdrawn = e, false
 		u.Edits[i] = row
 	}

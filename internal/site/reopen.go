@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"slices"
 
 	"afterword/gitwatch"
@@ -14,43 +15,49 @@ const newsLife = 28
 
 // inputChanges says how the inputs of verdicts differ from those that are stored.
 type inputChanges struct {
-	history dayChanges
-	counts  map[string]dayChanges // by the key of their source
-	shrunk  map[string]bool       // the edits that have lost a change to another
+	history   dayChanges
+	counts    map[string]dayChanges // by the key of their source
+	regrouped map[string]bool       // the edits that have lost a change to another, or were waiting when they gained one
 }
 
-// dayChanges are the days on which one input differs. They are ascending once an update has found them all.
+// dayChanges are the days on which one input differs.
 type dayChanges struct {
-	added     []model.Day // on which there is a count or a change that was not known
-	corrected []model.Day // on which what was known has turned out wrong
+	added     model.Day   // the first on which there is a count or a change that was not known, or 0
+	corrected []model.Day // those on which what was known has turned out wrong; ascending, once an update has found them all
 }
 
-func (c dayChanges) any() bool { return len(c.added)+len(c.corrected) > 0 }
+func (c *dayChanges) add(day model.Day) { c.added = min(cmp.Or(c.added, day), day) }
+
+func (c dayChanges) any() bool { return c.added != 0 || len(c.corrected) > 0 }
 
 // affect reports whether the changes could alter a verdict, whose landing has these days around it.
 func (c dayChanges) affect(v model.Verdict, completed model.Day, around model.Days) bool {
+	landing := around.Until - judge.Lookahead // or the day after, by the site's zone
 	switch {
+	case v.Outcome.Measured():
+		around.Until = landing + model.Day(v.WindowDays)
+		return anyWithin(c.corrected, around)
+	case v.Reason == model.WindowOpen:
+		around.Until = landing + judge.DaysRead(v.NextLook-landing)
 	case v.Outcome == model.Waiting: // its explanation tells where the traffic ends
 		return c.any()
-	case v.Outcome.Measured():
-		around.Until -= judge.Lookahead - model.Day(v.WindowDays)
-		return anyWithin(c.corrected, around)
 	case completed != 0:
 		around.Until = completed
 	}
 	around.Since = 0 // an explanation may name a change of any age
-	return anyWithin(c.added, around) || anyWithin(c.corrected, around)
+	return c.added != 0 && c.added <= around.Until || anyWithin(c.corrected, around)
 }
 
 // noteTraffic sorts the days that a read changed. Filling a gap corrects the
 // series, but making it longer does not: a measurement stays final when older traffic is loaded.
 func (u *Update) noteTraffic(key string, stored model.Traffic, changed []model.TrafficDay) {
 	var c dayChanges
+	span := stored.Span()
 	for _, d := range changed {
-		if len(stored.Days) > 0 && stored.Span().Contains(d.Day) {
+		if len(stored.Days) > 0 && span.Contains(d.Day) {
 			c.corrected = append(c.corrected, d.Day)
 		} else {
-			c.added = append(c.added, d.Day)
+			c.add(min(d.Day, span.Until+1)) // a later day also shows that those between had no visits
 		}
 	}
 	u.inputs.counts[key] = c
@@ -69,7 +76,7 @@ func (u *Update) noteRewrite(before, after gitwatch.History, kept int) {
 			for _, change := range c.Changes {
 				day := u.landingDay(change.Arrived)
 				balance[key{day, change.Digest}] += sign
-				u.inputs.history.added = append(u.inputs.history.added, day)
+				u.inputs.history.add(day)
 			}
 		}
 		for _, r := range history.Removals {
@@ -91,7 +98,6 @@ func (u *Update) noteRewrite(before, after gitwatch.History, kept int) {
 // reopen makes due each edit whose verdict could be altered by what the update found.
 // The mark is stored, so a pass that is cut short loses nothing.
 func (u *Update) reopen() {
-	slices.Sort(u.inputs.history.added)
 	slices.Sort(u.inputs.history.corrected)
 	rejudged := u.upgraded() || judging(u.before) != judging(u.State)
 	for i := range u.Edits {
@@ -101,7 +107,7 @@ func (u *Update) reopen() {
 			e.Series = u.before.Progress.Traffic().State.Series
 		}
 		switch {
-		case u.inputs.shrunk[e.ID] || u.inputsChanged(*e) || rejudged && !e.Outcome.Measured():
+		case u.inputs.regrouped[e.ID] || u.inputsChanged(*e) || rejudged && !e.Outcome.Measured():
 			e.Due, e.GuardsOnly = DueNow, false
 			if e.Outcome != model.Waiting {
 				e.HistoryEnds = max(e.HistoryEnds, u.Today()-newsLife)

@@ -14,6 +14,7 @@ import (
 	"afterword/internal/judge"
 	"afterword/internal/model"
 	"afterword/internal/pages"
+	"afterword/internal/parallel"
 	"afterword/internal/store"
 	"afterword/internal/traffic"
 )
@@ -49,26 +50,35 @@ type Series struct {
 }
 
 // Load reads the rest of a stored site, with the traffic of some days.
-func (st State) Load(ctx context.Context, q store.Queries, days model.Days) (s *Site, err error) {
-	s = &Site{State: st, Series: map[string]Series{}}
-	if s.Commits, err = q.Commits(ctx, s.Name); err != nil {
+func (st State) Load(ctx context.Context, q store.Queries, days model.Days) (*Site, error) {
+	history, err := q.History(ctx, st.Name)
+	if err != nil {
 		return nil, err
 	}
+	s := &Site{State: st, Series: map[string]Series{}}
+	return s, parallel.Do(ctx,
+		func() error { return s.load(ctx, q, days) },
+		func() (err error) { s.Commits, err = history.Decode(ctx); return err },
+	)
+}
+
+// load reads all but the history.
+func (s *Site) load(ctx context.Context, q store.Queries, days model.Days) (err error) {
 	for _, source := range s.Progress.Sources {
 		counts, err := q.Traffic(ctx, s.Name, source.State.Series, days)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		s.Series[source.Key] = Series{Traffic: counts}
 	}
 	if s.Edits, err = q.Edits(ctx, s.Name); err != nil {
-		return nil, err
+		return err
 	}
 	if s.HoldOuts, err = q.HoldOuts(ctx, s.Name); err != nil {
-		return nil, err
+		return err
 	}
 	s.Catalog, err = q.Skills(ctx, s.Name)
-	return s, err
+	return err
 }
 
 // trace works out the pages from the commits.

@@ -5,42 +5,37 @@ import (
 	"context"
 
 	fastjson "github.com/segmentio/encoding/json"
-	"golang.org/x/sync/errgroup"
 
-	"afterword/internal/fault"
 	"afterword/internal/model"
+	"afterword/internal/parallel"
 )
 
-// Decoding a long history is the slowest part of a question about a commit, so every core takes a share.
-const commitsPerDecoder = 500
+// A History is a site's first-parent commits, still encoded. Decoding a long one is
+// the slowest part of loading a site, and so can go on while the rest is read.
+type History [][]byte
 
-// Commits returns a site's first-parent history, oldest first.
-func (q Queries) Commits(ctx context.Context, site string) ([]model.Commit, error) {
-	bodies, err := list(ctx, q, plain[[]byte], `SELECT body FROM commits WHERE site = $1 ORDER BY position`, site)
-	if err != nil {
-		return nil, err
-	}
-	commits := make([]model.Commit, len(bodies))
-	var decoders errgroup.Group
-	for from := 0; from < len(bodies); from += commitsPerDecoder {
-		until := min(from+commitsPerDecoder, len(bodies))
-		decoders.Go(func() error { return decodeCommits(commits[from:until], bodies[from:until]) })
-	}
-	return commits, decoders.Wait()
+// History returns a site's commits, oldest first.
+func (q Queries) History(ctx context.Context, site string) (History, error) {
+	return list(ctx, q, plain[[]byte], `SELECT body FROM commits WHERE site = $1 ORDER BY position`, site)
 }
 
-func decodeCommits(commits []model.Commit, bodies [][]byte) (err error) {
-	defer fault.Recover(&err)
-	var room []changeRecord // without it, the decoder allocates ten changes for every commit
-	for i, body := range bodies {
-		r := commitRecord{Changes: room[:0]}
-		if err := cmp.Or(fastjson.Unmarshal(body, &r), r.check()); err != nil {
-			return err
+// Decode returns the commits, whose texts share the History's memory.
+func (h History) Decode(ctx context.Context) ([]model.Commit, error) {
+	const batch = 250
+	commits := make([]model.Commit, len(h))
+	return commits, parallel.Each(ctx, (len(h)+batch-1)/batch, func(n int) error {
+		var room []changeRecord // without it, the decoder allocates ten changes for every commit
+		for i := n * batch; i < min((n+1)*batch, len(h)); i++ {
+			r := commitRecord{Changes: room[:0]}
+			_, err := fastjson.Parse(h[i], &r, fastjson.DontCopyString)
+			if err := cmp.Or(err, r.check()); err != nil {
+				return err
+			}
+			commits[i], room = r.value(), r.Changes
+			clear(room)
 		}
-		commits[i], room = r.value(), r.Changes
-		clear(room)
-	}
-	return nil
+		return nil
+	})
 }
 
 // FindCommits returns the first-parent commits that are, or that merged, a commit

@@ -26,10 +26,18 @@ func TestNoCommitOfALongHistoryTakesAnythingFromItsNeighbour(t *testing.T) {
 			}
 		}
 		must(t, db.SaveCommits(t.Context(), "docs", store.HistoryUpdate{Commits: commits}))
-		got, err := db.Commits(t.Context(), "docs")
+		got, err := commitsOf(t, db, "docs")
 		must(t, err)
 		if diff := cmp.Diff(commits, got); diff != "" {
 			t.Error(diff)
 		}
 	})
+}
+
+func commitsOf(t *testing.T, db *store.DB, site string) ([]model.Commit, error) {
+	history, err := db.History(t.Context(), site)
+	if err != nil {
+		return nil, err
+	}
+	return history.Decode(t.Context())
 }

@@ -82,7 +82,7 @@ func TestWhatIsStoredComesBack(t *testing.T) {
 		commits, traffic, edit := fill(t, open(t, address), "o'docs")
 		db := open(t, address)
 
-		gotCommits, err1 := db.Commits(ctx, "o'docs")
+		gotCommits, err1 := commitsOf(t, db, "o'docs")
 		merges, err2 := db.FindCommits(ctx, "o'docs", "cccc")
 		gotTraffic, err3 := db.Traffic(ctx, "o'docs", "file", model.Days{})
 		otherSeries, err4 := db.Traffic(ctx, "o'docs", "plausible", model.Days{})

@@ -84,19 +84,22 @@ func (p *packedCounts) Scan(src any) error {
 	if !ok {
 		return fmt.Errorf("want packed counts, got %T", src)
 	}
-	*p = make(packedCounts, 0, len(packed)/3)
+	counts := make(packedCounts, 0, len(packed)/3)
 	var page int32
 	for len(packed) > 0 {
 		var n [3]uint64
 		for i := range n {
-			var size int
-			if n[i], size = binary.Uvarint(packed); size <= 0 {
+			size := 1
+			if len(packed) > 0 && packed[0] < 0x80 { // nearly all are, and this halves the time
+				n[i] = uint64(packed[0])
+			} else if n[i], size = binary.Uvarint(packed); size <= 0 {
 				return errors.New("a day's counts are damaged")
 			}
 			packed = packed[size:]
 		}
 		page += int32(n[0])
-		*p = append(*p, model.Count{Page: page, Visits: int32(n[1]), Bounces: int32(n[2])})
+		counts = append(counts, model.Count{Page: page, Visits: int32(n[1]), Bounces: int32(n[2])})
 	}
+	*p = counts
 	return nil
 }
