@@ -2,6 +2,7 @@ package message
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,6 +21,8 @@ func variations() []newstest.Example {
 			}
 		}
 	}
+	retracted := newstest.Pooled(model.Improved, -4, 2)
+	retracted.Retracted = true
 	return []newstest.Example{
 		{Name: "a possible win", News: newstest.Win(func(e *model.Edit) { e.Confidence = 0.62 })},
 		{Name: "inconclusive", News: newstest.Win(newstest.Moved(model.NoChange, -2.4, 0.2, 6.6))},
@@ -47,6 +50,12 @@ func variations() []newstest.Example {
 		{Name: "restored", News: newstest.Correcting(newstest.Win(), newstest.Win(newstest.Refused))},
 		{Name: "a win that lost visits", News: newstest.Win(lost)},
 		{Name: "a regression that lost visits", News: newstest.Win(newstest.Moved(model.Worsened, 6, 0, 4), lost)},
+		{Name: "randomised", News: newstest.Win(func(e *model.Edit) { e.Design = model.Design{Plan: "77aa00bb11", Randomised: true} })},
+		{Name: "a plan that was not followed", News: newstest.Win(func(e *model.Edit) { e.Design = model.Design{Plan: "77aa00bb11", Deviation: "—"} })},
+		{Name: "a count", News: newstest.Win(func(e *model.Edit) {
+			e.Metric, e.Measurement = model.Clicks, &model.Measurement{EditedChange: 56, SiteChange: 20, Effect: 30, Low: 21, High: 40}
+		})},
+		{Name: "skill taken back", News: retracted},
 		{Name: "skill worsened", News: newstest.Pooled(model.Worsened, 3.1, 2.2)},
 		{Name: "skill with no change", News: newstest.Pooled(model.NoChange, 0.4, 2.2)},
 	}
@@ -76,6 +85,26 @@ func TestOnlyMeasurementsHaveWords(t *testing.T) {
 	} {
 		if got := Text(n) + Finding(n); got != "" {
 			t.Errorf("got %q, want nothing", got)
+		}
+	}
+}
+
+func TestAnEventIsNotForChat(t *testing.T) {
+	if got := Text(model.News{Event: "edit.landed", Edit: newstest.Win().Edit}); got != "" {
+		t.Errorf("got %q", got)
+	}
+}
+
+// Destinations pass on every span but Code as it is.
+func TestUsersTextIsOnlyInCodeSpans(t *testing.T) {
+	n := newstest.Win(func(e *model.Edit) {
+		e.Skill, e.Subject, e.Pages[0], e.NextPages[0] = newstest.Pinger, newstest.Pinger, newstest.Pinger, newstest.Pinger
+		e.Metric, e.VisitsChange = model.Metric{Name: newstest.Pinger, Of: newstest.Pinger}, -40
+	})
+	n.CommitURL, n.Links.Report = "https://git.example"+newstest.Pinger, "https://docs.example"+newstest.Pinger
+	for _, span := range slices.Concat(Compose(n), Digest([]model.News{n}), Test(newstest.Pinger, "en")) {
+		if span.Style != Code && strings.Contains(span.Text+span.URL, "@channel") {
+			t.Errorf("got %+v", span)
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"afterword/internal/judge"
 	"afterword/internal/model"
 	"afterword/internal/query"
+	"afterword/internal/store"
 	"afterword/internal/testing/passtest"
 )
 
@@ -95,5 +96,15 @@ func TestBadQuestions(t *testing.T) {
 		if !errors.Is(err, query.ErrBadQuestion) {
 			t.Errorf("%s: got %v", name, err)
 		}
+	}
+}
+
+func TestAnAmbiguousPrefixIsNotGuessedAt(t *testing.T) {
+	s, stored := edited(t)
+	twin := store.Edit{Edit: stored[1]}
+	twin.ID = stored[0].ID[:4] + twin.ID[4:]
+	must(t, s.DB.SaveEdits(t.Context(), []store.Edit{twin}))
+	if d, err := service(s, s.On(125)).Explain(t.Context(), nil, twin.ID[:4], 0); !errors.Is(err, query.ErrBadQuestion) {
+		t.Errorf("got %s, %v", d.ID, err)
 	}
 }

@@ -2,6 +2,7 @@ package query_test
 
 import (
 	"context"
+	"encoding/base64"
 	"errors"
 	"slices"
 	"strings"
@@ -144,4 +145,34 @@ func TestSitesAreKeptApart(t *testing.T) {
 	if err := q.CheckSite(t.Context(), "mistyped"); !errors.Is(err, config.ErrUnknownSite) {
 		t.Errorf("a mistyped name: %v", err)
 	}
+}
+
+func TestAProposalsStateIsThatOfTheDayAskedAbout(t *testing.T) {
+	t.Parallel()
+	s := passtest.New(t)
+	_, _, err := s.DB.AddProposal(t.Context(), model.Proposal{ID: "a1b2c3d4e5", Site: "docs", Skill: "titles", Commit: "c0ffee", Recorded: sitetest.Noon(90)})
+	must(t, err)
+	for day, want := range map[int][]model.ProposalState{90: nil, 91: {model.ProposalOpen}, 151: {model.ProposalExpired}} {
+		proposals, _, err := service(s, s.AsOf(day)).Proposals(t.Context(), nil, query.ProposalFilter{}, query.Page{})
+		if err != nil || !slices.EqualFunc(proposals, want, func(p model.Proposal, state model.ProposalState) bool { return p.State == state }) {
+			t.Errorf("on day %d: got %+v, %v", day, proposals, err)
+		}
+	}
+}
+
+// A cursor comes from the API's callers. Whatever it holds, it is a place in the list or a bad question.
+func FuzzCursor(f *testing.F) {
+	for _, seed := range []string{`{"s":"docs","t":1775044800,"i":"a1b2"}`, `{"s":"docs","t":-9223372036854775808,"i":"\u0000"}`, `{"t":1e99}`, `[]`} {
+		f.Add(seed)
+	}
+	s := passtest.New(f)
+	s.Edit(90, "Retitle\n\nSkill: titles", 0, 1)
+	s.Pass(95)
+	q := query.Service{Loader: s.On(95)}
+	f.Fuzz(func(t *testing.T, text string) {
+		page := query.Page{Cursor: base64.RawURLEncoding.EncodeToString([]byte(text)), Limit: 1}
+		if edits, _, err := q.Edits(t.Context(), nil, query.EditFilter{}, page); len(edits) > 1 || err != nil && !errors.Is(err, query.ErrBadQuestion) {
+			t.Errorf("got %d edits and %v", len(edits), err)
+		}
+	})
 }

@@ -91,6 +91,17 @@ func TestADraftLoadsAsTheSiteThatItWasMadeFrom(t *testing.T) {
 	}
 }
 
+func TestADraftsPathsStartFromItsOwnFolder(t *testing.T) {
+	s := passtest.New(t)
+	t.Chdir(s.Repo.Dir)
+	flags, err := config.ForSite(map[string]string{"name": "docs", "repo": ".", "traffic.file": "exports/visits.csv"})
+	must(t, err)
+	draft, err := setup.NewDraft(t.Context(), s.On(120), flags.Sites[0], "docs")
+	if err != nil || draft.Repo != ".." || draft.Traffic != "../exports/visits.csv" {
+		t.Errorf("got %+v, %v", draft, err)
+	}
+}
+
 func TestADraftSuggestsTheBotsThatChangePagesUnclaimed(t *testing.T) {
 	t.Parallel()
 	s := passtest.New(t)

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"encoding/csv"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -41,6 +42,27 @@ func TestUsersTextIsNoFormula(t *testing.T) {
 			t.Errorf("%q: got %q and an effect of %s", subject, cell("subject"), cell("effect"))
 		}
 	}
+}
+
+// Whatever users' text is, no cell of either list starts a formula, and each table keeps its shape.
+func FuzzUsersText(f *testing.F) {
+	for _, seed := range []string{"=1+1", "a;\u00a0@b", "`|\\|\n", "\xff"} {
+		f.Add(seed)
+	}
+	startsFormula, border := regexp.MustCompile(`(^|;)\s*[-=+@]`), regexp.MustCompile(`(^|[^\\])(\\\\)*\|`)
+	f.Fuzz(func(t *testing.T, text string) {
+		m := model.Metric{Name: text}
+		edit := model.Edit{Site: text, Skill: text, Subject: text, Thread: text, Verdict: model.Verdict{Outcome: model.Waiting, Pages: []string{text}, Metric: m, Explanation: text}}
+		score := model.Score{Site: text, Skill: text, DisplayName: text, Outcome: model.Waiting, Metric: m, Explanation: text}
+		for _, s := range []Sheet{Edits([]query.Listed{{Edit: edit}}, "en"), Scores([]model.Score{score}, "en")} {
+			if cells := s.data()[1]; slices.ContainsFunc(cells, startsFormula.MatchString) {
+				t.Errorf("got %q", cells)
+			}
+			if cells := s.summary()[1]; slices.ContainsFunc(cells, border.MatchString) || strings.Contains(strings.Join(cells, ""), "\n") {
+				t.Errorf("got %q", cells)
+			}
+		}
+	})
 }
 
 func TestUsersTextIsNoMarkup(t *testing.T) {

@@ -69,3 +69,15 @@ func TestAnEditThatIsRewoundKeepsItsVerdictForItsReturn(t *testing.T) {
 		t.Errorf("got %+v", e)
 	}
 }
+
+func TestAnEditIsHistoryIfANewSettingMadeIt(t *testing.T) {
+	t.Parallel()
+	s := passtest.New(t)
+	s.Pass(89)
+	s.Edit(90, "By hand", 0, 1)
+	s.Export(0, 119)
+	s.Lines = []string{"attribute: [{message: By hand, skill: titles}]"}
+	if e := current(t, s, 120).Edits[0]; e.HistoryEnds != day(120) {
+		t.Errorf("got %+v", e)
+	}
+}

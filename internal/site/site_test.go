@@ -101,7 +101,7 @@ func TestWhichChangesAreEdits(t *testing.T) {
 
 func TestAReadThatContradictsTheStoreIsAnOutage(t *testing.T) {
 	s := winning(t)
-	s.Pass(100)
+	s.Pass(110) // its window has closed, but those last days may never have settled
 	for _, days := range s.Traffic.Cells {
 		for i := range days {
 			days[i].Visits, days[i].Bounces = days[i].Visits/3, days[i].Bounces/3
@@ -109,7 +109,7 @@ func TestAReadThatContradictsTheStoreIsAnOutage(t *testing.T) {
 	}
 	s.Export(0, 119)
 	found := current(t, s, 120)
-	if err := found.Outage(model.BounceRate); !errors.Is(err, traffic.ErrContradiction) || found.Traffic().Span().Until != day(99) {
+	if err := found.Outage(model.BounceRate); !errors.Is(err, traffic.ErrContradiction) || found.Traffic().Span().Until != day(109) {
 		t.Errorf("the outage is %v, and the traffic of %v", err, found.Traffic().Span())
 	}
 	if e := judged(t, found); e.Outcome != model.Waiting || e.Due != site.DueNow {
@@ -144,6 +144,16 @@ func TestASiteIsStaleAWeekAfterAnEditsTrafficWasDue(t *testing.T) {
 		if got := found.Staleness(found.Edits); strings.Contains(got, "ends on "+sitetest.Date(95)) != stale {
 			t.Errorf("on day %d: %q", today, got)
 		}
+	}
+}
+
+func TestNoWindowClosesAfterACheckoutsLastFetch(t *testing.T) {
+	s := winning(t)
+	s.Export(0, 119)
+	found := current(t, s, 120)
+	found.Progress.Known = sitetest.Noon(95)
+	if e := judged(t, found); e.Reason != model.AwaitingTraffic || e.Due != site.DueNow || !strings.Contains(e.Explanation, "git fetch") {
+		t.Errorf("got %+v", e)
 	}
 }
 

@@ -48,11 +48,45 @@ func TestColourIsOursAlone(t *testing.T) {
 	}
 }
 
+func TestAPossibleWinIsNotGreen(t *testing.T) {
+	v := measured(model.Improved, model.BounceRate, -4, 3.5)
+	v.Confidence = 0.6
+	var out strings.Builder
+	Screen{out: &out, width: 200, colour: true}.Edits(listOf(v))
+	if strings.Contains(out.String(), "\x1b[32m") {
+		t.Errorf("got %q", out.String())
+	}
+}
+
+func TestNoTextCarriesAnEscapeCode(t *testing.T) {
+	const red = "\x1b[31mred\u202e"
+	var out strings.Builder
+	s := New(&out)
+	s.Say("%s", red)
+	s.Code(red)
+	s.Message(red)
+	s.Finding(false, "traffic", red)
+	s.FollowUps([]model.FollowUp{{Destination: red, Error: red}})
+	s.Proposals([]model.Proposal{{Files: []string{red}}})
+	s.Scores([]model.Score{{Skill: red, Description: red, Outcome: model.Waiting}})
+	if strings.ContainsAny(out.String(), "\x1b\u202e") || strings.Count(out.String(), "[31mred") != 10 {
+		t.Errorf("got %q", out.String())
+	}
+}
+
 func TestAPassFoldsEditsThatTheTrafficDoesNotReach(t *testing.T) {
 	var out strings.Builder
 	since, _ := model.ParseDay("2026-01-01")
 	New(&out).Verdicts(query.List(sample(), store.Site{Zone: time.UTC}, nil), nil, model.Days{Since: since, Until: since + 99})
 	if got := out.String(); strings.Contains(got, "0000000001") || !strings.Contains(got, "1 edit from before") || !strings.Contains(got, "3f9c2a1b07") {
+		t.Error(got)
+	}
+}
+
+func TestAPassShowsASkillsEditWhereverItLies(t *testing.T) {
+	var out strings.Builder
+	New(&out).Verdicts(query.List(sample(), store.Site{Zone: time.UTC}, nil), nil, model.Days{Since: 1, Until: 99})
+	if got := out.String(); !strings.Contains(got, "3f9c2a1b07") || !strings.Contains(got, "1 from after") {
 		t.Error(got)
 	}
 }

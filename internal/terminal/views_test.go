@@ -202,3 +202,12 @@ func TestAMarkdownPreviewIsFitForAPublicPullRequest(t *testing.T) {
 		}
 	}
 }
+
+func TestAChosenWindowIsCalledExploratory(t *testing.T) {
+	d := detailOf(guardedWin())
+	d.Exploratory = true
+	var out strings.Builder
+	if New(&out).Detail(d); !strings.Contains(out.String(), "Exploratory") {
+		t.Error(out.String())
+	}
+}

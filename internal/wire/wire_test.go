@@ -96,6 +96,16 @@ func TestAVerdictsFigures(t *testing.T) {
 	}
 }
 
+func TestAWideScoreIsInconclusive(t *testing.T) {
+	for margin, want := range map[float64]bool{2: false, 9: true} {
+		s := newstest.Pooled(model.NoChange, 0, margin).Score
+		s.Others = &model.Yardstick{Outcome: s.Outcome, PooledEffect: s.PooledEffect}
+		if got := wire.NewScore(*s); got.Inconclusive != want || got.Others.Inconclusive != want {
+			t.Errorf("got %s", encode(t, got))
+		}
+	}
+}
+
 func TestAnEmptyListIsNeverNull(t *testing.T) {
 	for _, value := range []any{wire.List(nil, wire.NewEdit), wire.NewPlan(model.Plan{}), wire.NewPreview(model.Preview{}), wire.NewDigestEvent("docs", nil, "")} {
 		if got := encode(t, value); strings.Contains(got, "null") {
