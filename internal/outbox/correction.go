@@ -4,10 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"afterword/internal/judge"
 	"afterword/internal/model"
 	"afterword/internal/store"
-	"afterword/notify"
 )
 
 // queueCorrections queues a correction for each destination whose last word on an edit no longer holds.
@@ -55,12 +53,12 @@ func (o *Outbox) sentUnderFormerIDs(ctx context.Context, q store.Queries, e mode
 	}), err
 }
 
-// correctUnconfirmed serves the comments that may be on a pull request although no record says so, as after
-// a crash. Each is replaced by a correction of the same revision, which at 0 only updates a comment that is there.
+// correctUnconfirmed deals with comments that may be on a pull request although they are not recorded as sent, as after
+// a crash. Each follow-up is replaced by a correction of the same revision. One of revision 0 never adds a comment.
 func (o *Outbox) correctUnconfirmed(ctx context.Context, q store.Queries, e model.Edit, earlier []model.FollowUp) error {
 	for _, f := range earlier {
-		atForge := slices.ContainsFunc(o.Site.Notify, func(to notify.Settings) bool { return to.Label() == f.Destination && to.Forge() != nil })
-		if !atForge || f.State == model.Sent || f.Revision == 0 && o.worthPosting(e) { // the new result takes its place
+		to, _ := o.find(f.Destination)
+		if to.Forge() == nil || f.State == model.Sent || f.Revision == 0 && o.worthPosting(e) { // the new result takes its place
 			continue
 		}
 		news := o.News(e)
@@ -77,7 +75,8 @@ func (o *Outbox) correctUnconfirmed(ctx context.Context, q store.Queries, e mode
 }
 
 // stillHolds reports whether what a destination was told is true to an edit's verdict now.
-// New figures are no cause for a message while the outcome is the same, and the effect is within the range that was given.
+// New figures are no cause for a message while the outcome is the same, the effect is within
+// the range that was given, and a result that was sure has not become possible or inconclusive.
 func (o *Outbox) stillHolds(told model.Verdict, e model.Edit) bool {
 	if !told.Outcome.Measured() { // it was told to disregard the result
 		return !o.worthPosting(e)
@@ -85,37 +84,8 @@ func (o *Outbox) stillHolds(told model.Verdict, e model.Edit) bool {
 	if e.Metric != told.Metric { // an answer to another question
 		return true
 	}
-	return e.Outcome == told.Outcome && told.Low <= e.Effect && e.Effect <= told.High
-}
-
-// retractScores takes back each skill's verdict that was sent, and that the same look, fitted again, no longer gives.
-// One whose edits have merely left the branch stands, as does one from before there were estimates.
-func (o *Outbox) retractScores(ctx context.Context, q store.Queries, estimates model.Estimates) error {
-	for _, look := range estimates.Skills {
-		if look.Look == 0 {
-			continue
-		}
-		earlier, err := q.FollowUpsAbout(ctx, o.Site.Name, model.SkillSubject(look.Skill))
-		if err != nil {
-			return err
-		}
-		for _, f := range earlier {
-			told := f.News.Score
-			sameLook := told.Metric == look.Metric && told.Pooled == look.Edits && model.DayOf(f.News.At, o.Zone) >= estimates.Since
-			if f.State != model.Sent || f.Revision > 0 || !sameLook || stillFound(*told, estimates) {
-				continue
-			}
-			news := model.News{At: o.Now, Language: o.Site.Language, Score: told, Retracted: true}
-			if err := o.enqueue(ctx, q, f.Destination, 1, news); err != nil {
-				return err
-			}
-		}
+	if told.Informative() && !e.Informative() {
+		return false
 	}
-	return nil
-}
-
-func stillFound(told model.Score, estimates model.Estimates) bool {
-	return slices.ContainsFunc(estimates.Skills, func(e model.SkillEstimate) bool {
-		return e.Look > 0 && e.Skill == told.Skill && e.Metric == told.Metric && judge.Look(e).Outcome == told.Outcome
-	})
+	return e.Outcome == told.Outcome && told.Low <= e.Effect && e.Effect <= told.High
 }

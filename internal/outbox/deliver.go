@@ -25,9 +25,6 @@ const (
 // maxSingly is how many results a chat gets one by one in a pass. More go as one message.
 const maxSingly = 5
 
-// guardWait is how many days a follow-up waits for a source that settles later than its goal's.
-const guardWait = 3
-
 // A Sender sends an outbox's pending follow-ups, under the site's lock.
 type Sender struct {
 	*Outbox
@@ -39,99 +36,27 @@ type Sender struct {
 
 // Deliver sends the pending follow-ups: each destination's in order, and all destinations at once.
 func (s Sender) Deliver(ctx context.Context) (sent, unsent int, err error) {
-	ready, held, err := s.outgoing(ctx)
+	ready, held, err := s.ready(ctx)
 	if err != nil {
 		return 0, 0, err
 	}
 	var wait sync.WaitGroup
 	var recording sync.Mutex // the session has one connection
-	tallies, errs := make([]tally, len(s.Site.Notify)), make([]error, len(s.Site.Notify))
+	results, errs := make([]drained, len(s.Site.Notify)), make([]error, len(s.Site.Notify))
 	for i, to := range s.Site.Notify {
 		queue := slices.DeleteFunc(slices.Clone(ready), func(f model.FollowUp) bool { return f.Destination != to.Label() })
-		wait.Go(func() { tallies[i], errs[i] = s.drain(ctx, to, queue, &recording) })
+		wait.Go(func() { results[i], errs[i] = s.drain(ctx, to, queue, &recording) })
 	}
 	wait.Wait()
 	unsent = len(ready) + held
-	for _, t := range tallies {
-		sent, unsent = sent+t.sent, unsent-t.sent-t.dropped
+	for _, r := range results {
+		sent, unsent = sent+r.sent, unsent-r.sent-r.dropped
 	}
 	return sent, unsent, errors.Join(errs...)
 }
 
-// A tally counts the follow-ups that left a destination's queue.
-type tally struct{ sent, dropped int }
-
-// outgoing returns the pending follow-ups that the stored edits still bear out, and
-// how many more are held back until an edit behind them has been judged again.
-func (s Sender) outgoing(ctx context.Context) (ready []model.FollowUp, held int, err error) {
-	pending, err := s.pending(ctx)
-	if err != nil || len(pending) == 0 {
-		return nil, 0, err
-	}
-	edits, err := s.Session.Edits(ctx, s.Site.Name)
-	if err != nil {
-		return nil, 0, err
-	}
-	scored := true
-	if slices.ContainsFunc(pending, func(f model.FollowUp) bool { return f.News.Score != nil }) {
-		if scored, err = s.reviseScores(ctx, s.Session.Queries, pending, edits); err != nil {
-			return nil, 0, err
-		}
-		if pending, err = s.pending(ctx); err != nil {
-			return nil, 0, err
-		}
-	}
-	doubted := map[string]bool{}
-	for _, e := range edits {
-		if e.Outcome != model.Waiting && e.InDoubt(s.today()) {
-			doubted[e.ID], doubted[model.SkillSubject(e.Skill)] = true, true
-		}
-		if s.awaitsGuard(e) {
-			doubted[e.ID] = true
-		}
-	}
-	isHeld := func(f model.FollowUp) bool { return doubted[f.Subject] || f.News.Score != nil && !scored }
-	heldDigests := map[string]bool{} // a digest goes whole, or waits whole
-	for _, f := range pending {
-		if f.Digest != "" && isHeld(f) {
-			heldDigests[f.Digest] = true
-		}
-	}
-	ready = slices.DeleteFunc(pending, func(f model.FollowUp) bool { return isHeld(f) || heldDigests[f.Digest] })
-	return ready, len(pending) - len(ready), s.makeDigests(ctx, ready)
-}
-
-// pending returns the follow-ups that are due to be sent. It drops those that were queued for a setting which their destination no longer has.
-func (s Sender) pending(ctx context.Context) (due []model.FollowUp, err error) {
-	queued, err := s.Session.Pending(ctx, s.Site.Name)
-	if err != nil {
-		return nil, err
-	}
-	for _, f := range queued {
-		if to, ok := s.find(f.Destination); !ok || takes(to, f) {
-			due = append(due, f)
-		} else if err := s.Session.DropFollowUp(ctx, f); err != nil {
-			return nil, err
-		}
-	}
-	return s.withoutWaiting(ctx, due)
-}
-
-func takes(to notify.Settings, f model.FollowUp) bool {
-	switch n := f.News; {
-	case n.Event != "":
-		return to.Wants(n.Event)
-	case n.Edit != nil && n.Corrects == nil && n.Edit.Possible():
-		return to.Digest != "" || f.Digest != ""
-	}
-	return true
-}
-
-// awaitsGuard reports whether one of an edit's other metrics is known to be a few days from a verdict of its own.
-func (s Sender) awaitsGuard(e store.Edit) bool {
-	waiting := func(guard model.Verdict) bool { return guard.Outcome == model.Waiting }
-	return s.today() < e.Due && e.Due <= e.Completed+guardWait && slices.ContainsFunc(e.Others, waiting)
-}
+// drained counts the follow-ups that left a destination's queue.
+type drained struct{ sent, dropped int }
 
 // A post is the follow-ups that go out as one message.
 type post []model.FollowUp
@@ -154,7 +79,7 @@ func posts(to notify.Settings, queue []model.FollowUp) (all []post) {
 }
 
 // drain sends one destination's queue, and stops at the first failure so as not to hammer it.
-func (s Sender) drain(ctx context.Context, to notify.Settings, queue []model.FollowUp, recording *sync.Mutex) (done tally, err error) {
+func (s Sender) drain(ctx context.Context, to notify.Settings, queue []model.FollowUp, recording *sync.Mutex) (done drained, err error) {
 	defer fault.Recover(&err)
 	if slices.ContainsFunc(queue, func(f model.FollowUp) bool { return f.NextAttempt.After(s.Now) }) {
 		return done, nil

@@ -77,7 +77,7 @@ func (s Sender) makeDigests(ctx context.Context, ready []model.FollowUp) error {
 	return nil
 }
 
-// digests parts a destination's queue into its digests and the rest.
+// digests splits a destination's queue into its digests and the rest.
 func digests(queue []model.FollowUp) (all []post, rest []model.FollowUp) {
 	for _, f := range queue {
 		switch i := slices.IndexFunc(all, func(p post) bool { return p[0].Digest == f.Digest }); {

@@ -28,6 +28,8 @@ type Outbox struct {
 	Queued int // how many follow-ups it has added
 }
 
+func (o *Outbox) today() model.Day { return model.DayOf(o.Now, o.Zone) }
+
 // News returns the news of an edit's verdict.
 func (o *Outbox) News(e model.Edit) model.News {
 	return model.News{At: o.Now, Language: o.Site.Language, Edit: &e, CommitURL: o.CommitURL, Links: o.Links}

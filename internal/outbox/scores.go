@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"afterword/internal/judge"
 	"afterword/internal/model"
 	"afterword/internal/scorecard"
 	"afterword/internal/store"
@@ -41,9 +42,9 @@ func (o *Outbox) QueueScores(ctx context.Context, q store.Queries, edits []store
 	return nil
 }
 
-// reviseScores corrects or drops each pending pooled verdict that the edits no longer
-// give, because some were withdrawn or measured again after it was queued. It reports false,
-// and does nothing, while the estimates are out of date.
+// reviseScores corrects or drops each pending pooled verdict, or retraction of one, that the edits no
+// longer bear out, because some were withdrawn or measured again after it was queued. It reports
+// false, and does nothing, while the estimates are out of date.
 func (o *Outbox) reviseScores(ctx context.Context, q store.Queries, pending []model.FollowUp, edits []store.Edit) (upToDate bool, err error) {
 	estimates, err := q.Estimates(ctx, o.Site.Name)
 	if err != nil || estimates.Basis != scorecard.Basis(edits) {
@@ -55,12 +56,17 @@ func (o *Outbox) reviseScores(ctx context.Context, q store.Queries, pending []mo
 	}
 	for _, f := range pending {
 		queued := f.News.Score
-		if queued == nil || f.News.Retracted {
+		if queued == nil {
 			continue
 		}
-		if i := slices.IndexFunc(current, func(c scorecard.Finding) bool { return c.Skill == queued.Skill }); i < 0 {
-			err = q.DropUnsent(ctx, f.Site, f.Subject)
-		} else if *current[i].PooledEffect != *queued.PooledEffect {
+		switch i := slices.IndexFunc(current, func(c scorecard.Finding) bool { return c.Skill == queued.Skill }); {
+		case f.News.Retracted:
+			if stillFound(*queued, estimates) {
+				err = q.DropFollowUp(ctx, f)
+			}
+		case i < 0:
+			err = q.DropFollowUp(ctx, f)
+		case *current[i].PooledEffect != *queued.PooledEffect:
 			f.News.Score = &current[i].Score
 			err = q.Revise(ctx, f)
 		}
@@ -83,4 +89,34 @@ func (o *Outbox) findings(ctx context.Context, q store.Queries, edits []store.Ed
 	return slices.DeleteFunc(card.Findings(), unwanted), nil
 }
 
-func (o *Outbox) today() model.Day { return model.DayOf(o.Now, o.Zone) }
+// retractScores takes back each skill's verdict that was sent, and that the same look, fitted again, no longer gives.
+// One whose edits have merely left the branch stands, as does one from before there were estimates.
+func (o *Outbox) retractScores(ctx context.Context, q store.Queries, estimates model.Estimates) error {
+	for _, look := range estimates.Skills {
+		if look.Look == 0 {
+			continue
+		}
+		earlier, err := q.FollowUpsAbout(ctx, o.Site.Name, model.SkillSubject(look.Skill))
+		if err != nil {
+			return err
+		}
+		for _, f := range earlier {
+			told := f.News.Score
+			sameLook := told.Metric == look.Metric && told.Pooled == look.Edits && model.DayOf(f.News.At, o.Zone) >= estimates.Since
+			if f.State != model.Sent || f.Revision > 0 || !sameLook || stillFound(*told, estimates) {
+				continue
+			}
+			news := model.News{At: o.Now, Language: o.Site.Language, Score: told, Retracted: true}
+			if err := o.enqueue(ctx, q, f.Destination, 1, news); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func stillFound(told model.Score, estimates model.Estimates) bool {
+	return slices.ContainsFunc(estimates.Skills, func(e model.SkillEstimate) bool {
+		return e.Look > 0 && e.Skill == told.Skill && e.Metric == told.Metric && judge.Look(e).Outcome == told.Outcome
+	})
+}
