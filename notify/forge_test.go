@@ -196,3 +196,18 @@ func TestTheRepositoryIsByDefaultTheSites(t *testing.T) {
 		}
 	}
 }
+
+func TestACorrectionOfAnUnconfirmedCommentOnlyUpdatesIt(t *testing.T) {
+	forgetest.Each(t, func(t *testing.T, s *forgetest.Server) {
+		s.Add(winning)
+		wantComments(t, s, newstest.Correcting(newstest.Win(newstest.Refused), newstest.Win()))
+	})
+}
+
+func TestAForksPullRequestIsNotOurs(t *testing.T) {
+	const list = `[{"number": 1, "merged_at": "2026-03-02T10:00:00Z", "base": {"repo": {"full_name": "fork/docs"}}},
+		{"number": 2, "merged_at": "2026-03-02T11:00:00Z", "base": {"repo": {"full_name": "Acme/Docs"}}}]`
+	if got, err := gitHubPullRequests([]byte(list), "acme/docs"); err != nil || len(got) != 1 || got[0].Number != 2 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

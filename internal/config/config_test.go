@@ -161,6 +161,10 @@ sites_query:
 		t.Errorf("own: %+v\nb: %+v\nbad: %v\ntwin: %v", own, b, bad.Problem, twin.Problem)
 	}
 
+	c.SitesQuery.Query = "SELECT current_setting('transaction_read_only') AS name"
+	if sites, err := c.AllSites(t.Context()); err != nil || sites[1].Name != "on" {
+		t.Errorf("the query could write: %v", err)
+	}
 	c.SitesQuery.Query = "SELECT * FROM no_such_table"
 	if sites, err := c.AllSites(t.Context()); err == nil || len(sites) != 1 {
 		t.Errorf("a failed query gave %d sites, %v", len(sites), err)

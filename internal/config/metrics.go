@@ -22,9 +22,7 @@ type Goal struct {
 
 // Sources returns where the site's metrics come from, its traffic first.
 func (s Site) Sources() []traffic.Source {
-	// Where another metric is the default goal, a traffic file need not have bounces.
-	visitsSuffice := slices.ContainsFunc(s.Goals, func(g Goal) bool { return g.Skill == "" && !s.Traffic.Metric().IsCalled(g.Metric) })
-	sources := []traffic.Source{s.Traffic.Source(visitsSuffice)}
+	sources := []traffic.Source{s.Traffic.Source(!s.judgesBounces())}
 	if s.Search != nil {
 		sources = append(sources, s.Search.Source(s.Dir))
 	}
@@ -32,6 +30,12 @@ func (s Site) Sources() []traffic.Source {
 		sources = append(sources, custom.Source(s.Dir))
 	}
 	return sources
+}
+
+// judgesBounces reports whether the traffic's own rate is the goal of any edit. If not, a file of visits alone will do.
+func (s Site) judgesBounces() bool {
+	hasDefault := slices.ContainsFunc(s.Goals, func(g Goal) bool { return g.Skill == "" })
+	return !hasDefault || slices.ContainsFunc(s.Goals, func(g Goal) bool { return s.Traffic.Metric().IsCalled(g.Metric) })
 }
 
 // AllMetrics returns the metrics of all of the site's sources. The first is its traffic's rate.

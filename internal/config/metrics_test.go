@@ -1,11 +1,14 @@
 package config
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"afterword/internal/model"
 	"afterword/internal/store"
+	"afterword/internal/traffic"
 )
 
 func siteWith(settings string) (Site, error) {
@@ -45,6 +48,27 @@ func TestMistakesInMetrics(t *testing.T) {
 	} {
 		if _, err := siteWith(settings); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", settings, err, want)
+		}
+	}
+}
+
+func TestAFileNeedsBouncesIfTheyAreAnyEditsGoal(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "t.csv")
+	if err := os.WriteFile(file, []byte("date,page,visits\n2026-03-01,/a,5\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for goals, serves := range map[string]bool{
+		`[{metric: visits}]`:                                       true,
+		`[{skill: titles, metric: visits}]`:                        false,
+		`[{metric: visits}, {skill: titles, metric: bounce_rate}]`: false,
+	} {
+		site, err := siteWith("goals: " + goals)
+		if err != nil {
+			t.Fatal(err)
+		}
+		site.Traffic.File = file
+		if _, err := traffic.Read(t.Context(), site.Sources()[0].Settings, traffic.Request{}); (err == nil) != serves {
+			t.Errorf("%s: got %v", goals, err)
 		}
 	}
 }

@@ -3,13 +3,19 @@ package config
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
+	"path"
 	"path/filepath"
 	"reflect"
 	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/go-git/go-git/v5/plumbing/transport"
+
+	"afterword/internal/redirect"
 	"afterword/internal/testing/gittest"
 )
 
@@ -252,4 +258,45 @@ func TestARowsPathsMayNotLeadOutOfItsFolder(t *testing.T) {
 	if sources.Dir != "" || sources.WorkTree != "" {
 		t.Errorf("a relative location would be sought on disk: %+v", sources)
 	}
+	if sources := rowSite(t, platform.Dir, plain, `"repo": "tenants/b/repo"`).SkillSources(nil, "tenants/b/repo"); sources.WorkTree != "" {
+		t.Errorf("links in the checkout would be followed: %+v", sources)
+	}
+}
+
+func TestARowsSiteFollowsNoRedirectToAnotherHost(t *testing.T) {
+	ctx, err := rowSite(t, t.TempDir(), plain, `"branch": "live"`).Confine(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	to := func(url string) *http.Request { return httptest.NewRequestWithContext(ctx, http.MethodGet, url, nil) } // it is never sent
+	if redirect.Check(to("https://other.example/"), []*http.Request{to("https://own.example/")}) == nil {
+		t.Error("it was followed")
+	}
+}
+
+// FuzzRow checks that whatever a row holds, the platform's token is in no error, and goes to no repository outside credential_hosts.
+func FuzzRow(f *testing.F) {
+	f.Add(`"repo": "https://forge.example/tenants/b.git"`)
+	f.Add(`"repo": "git@own.example:docs.git", "traffic": {"file": "tenants/b/*.csv"}, "skills": ["https://public.example/s"]`)
+	f.Add(`"repo": "https://public.example/b", "token": "", "notify": [{"slack": {"webhook": "https://a.chat.example/x"}}]`)
+	f.Fuzz(func(t *testing.T, columns string) {
+		if !json.Valid([]byte("{"+columns+"}")) || strings.Contains(strings.ToLower(columns), "name") || strings.Contains(columns, "hunter2") {
+			t.Skip()
+		}
+		site := rowSite(t, "/srv/platform", withToken, columns)
+		if site.Problem != nil {
+			if strings.Contains(site.Problem.Error(), "hunter2") {
+				t.Errorf("the token is in %q", site.Problem)
+			}
+			return
+		}
+		e, err := transport.NewEndpoint(site.Git.Repo)
+		if err != nil || site.Git.Token != "hunter2" || !strings.HasPrefix(e.Protocol, "http") {
+			return
+		}
+		host := strings.ToLower(e.Host)
+		if e.Protocol != "https" || host != "own.example" && (host != "forge.example" || !strings.HasPrefix(path.Clean(e.Path), "/tenants/b")) {
+			t.Errorf("the token would go to %s", site.Git.Repo)
+		}
+	})
 }

@@ -72,9 +72,12 @@ func TestAResultIsCorrectedUnderItsEditsNewID(t *testing.T) {
 	f.judge(old)
 	hook.gets("edit.measured a")
 
+	samePage := func(e *model.Edit) { e.Pages = old.Pages }
+	f.judge(edit("other", samePage, refusal)) // while the first edit stands, this one is no successor
+	hook.gets()
+
 	old.Withdrawn = true
 	f.revise(old)
-	samePage := func(e *model.Edit) { e.Pages = old.Pages }
 	f.judge(edit("b", samePage, waiting(model.WindowOpen)), edit("b", samePage))
 	hook.gets()
 	f.judge(edit("b", samePage, regression))

@@ -1,13 +1,16 @@
 package outbox
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"afterword/internal/model"
+	"afterword/notify"
 )
 
 func TestMoreThanFiveResultsReachAChatAsOneMessage(t *testing.T) {
@@ -91,4 +94,34 @@ func TestAResultWaitsUpToThreeDaysForAGuard(t *testing.T) {
 	hook.gets("edit.measured late")
 	f.on(wednesday + 3)
 	hook.gets("edit.measured soon")
+}
+
+func TestAPostThatIsUnderWayAtAStopIsRecorded(t *testing.T) {
+	f := newFixture(t)
+	ctx, stop := context.WithCancel(t.Context())
+	var posts atomic.Int32
+	f.add(notify.Settings{Webhook: &notify.Webhook{URL: f.serve(func(http.ResponseWriter, *http.Request) {
+		stop()
+		posts.Add(1)
+	})}})
+	f.judge(edit("a"))
+	f.deliver(ctx)
+	f.deliver(t.Context())
+	if posts.Load() != 1 {
+		t.Errorf("it was posted %d times", posts.Load())
+	}
+}
+
+func TestAShortRetryAfterIsSatOutThreeTimes(t *testing.T) {
+	f := newFixture(t)
+	var attempts atomic.Int32
+	f.add(notify.Settings{Webhook: &notify.Webhook{URL: f.serve(func(w http.ResponseWriter, _ *http.Request) {
+		attempts.Add(1)
+		w.Header().Set("Retry-After", "0.001")
+		w.WriteHeader(http.StatusTooManyRequests)
+	})}})
+	f.judge(edit("a"))
+	if f.deliver(t.Context()); attempts.Load() != 4 {
+		t.Errorf("it made %d attempts", attempts.Load())
+	}
 }

@@ -34,3 +34,14 @@ func TestOnlyANewCommitsEditHasLanded(t *testing.T) {
 	must(t, f.QueueEvents(t.Context(), f.session.Queries, update, f.Now.AddDate(0, 0, -1), "a"))
 	hook.gets("edit.landed b")
 }
+
+func TestAnEventIsDroppedOnceItsWebhookStopsAsking(t *testing.T) {
+	f := newFixture(t)
+	hook := f.webhook("", model.EventRefused)
+	f.judge(edit("a", refusal))
+	f.Site.Notify[0].Webhook.Events = nil
+	hook.gets()
+	if left, err := f.session.FollowUps(t.Context(), "docs"); err != nil || len(left) > 0 {
+		t.Errorf("got %v, %v", left, err)
+	}
+}

@@ -2,6 +2,7 @@ package outbox
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -107,10 +108,10 @@ func (f *fixture) revise(e store.Edit) {
 }
 
 // deliver runs the last step of a pass. It may fail only where a destination does.
-func (f *fixture) deliver() {
+func (f *fixture) deliver(ctx context.Context) {
 	f.Helper()
 	clock := func() time.Time { return f.Now }
-	_, _, err := Sender{Outbox: f.Outbox, Session: f.session, Log: zerolog.Nop(), Clock: clock, Began: f.Now}.Deliver(f.Context())
+	_, _, err := Sender{Outbox: f.Outbox, Session: f.session, Log: zerolog.Nop(), Clock: clock, Began: f.Now}.Deliver(ctx)
 	if err != nil && !strings.Contains(err.Error(), "HTTP") {
 		f.Fatal(err)
 	}
@@ -127,23 +128,27 @@ type receiver struct {
 
 // webhook adds a generic webhook. It notes a post as its type, its edits or skill, and the verdict.
 func (f *fixture) webhook(digest string, events ...model.Event) *receiver {
-	r, url := f.listen()
-	f.Site.Notify = append(f.Site.Notify, notify.Settings{Name: fmt.Sprint(len(f.Site.Notify)), Digest: digest, Webhook: &notify.Webhook{URL: url, Events: events}})
+	r := &receiver{fixture: f}
+	f.add(notify.Settings{Digest: digest, Webhook: &notify.Webhook{URL: f.serve(r.ServeHTTP), Events: events}})
 	return r
 }
 
 // chat adds a chat. It notes a post as its text.
 func (f *fixture) chat() *receiver {
-	r, url := f.listen()
-	f.Site.Notify = append(f.Site.Notify, notify.Settings{Name: fmt.Sprint(len(f.Site.Notify)), Slack: &notify.Slack{Webhook: url}})
+	r := &receiver{fixture: f}
+	f.add(notify.Settings{Slack: &notify.Slack{Webhook: f.serve(r.ServeHTTP)}})
 	return r
 }
 
-func (f *fixture) listen() (*receiver, model.Secret) {
-	r := &receiver{fixture: f}
-	server := httptest.NewServer(r)
+func (f *fixture) add(to notify.Settings) {
+	to.Name = fmt.Sprint(len(f.Site.Notify))
+	f.Site.Notify = append(f.Site.Notify, to)
+}
+
+func (f *fixture) serve(handler http.HandlerFunc) model.Secret {
+	server := httptest.NewServer(handler)
 	f.Cleanup(server.Close)
-	return r, model.Secret(server.URL)
+	return model.Secret(server.URL)
 }
 
 func (r *receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
@@ -188,7 +193,7 @@ func (r *receiver) ids() []string {
 // gets delivers, and checks that the receiver has accepted a post that holds each text, and no other, since the last check.
 func (r *receiver) gets(want ...string) {
 	r.Helper()
-	r.deliver()
+	r.deliver(r.Context())
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if !slices.EqualFunc(r.accepted, want, strings.Contains) {
