@@ -34,7 +34,7 @@ func ReadAfter(ctx context.Context, path string, b Bookmark, o Options, t *tally
 	if r.end == (Bookmark{}) {
 		return Summary{}, errNotAppended
 	}
-	return r.finish()
+	return r.finish(ctx)
 }
 
 // skipTo moves past the rows before an offset. Prescans still see them.

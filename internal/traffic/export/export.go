@@ -61,7 +61,7 @@ func Read(ctx context.Context, paths []string, o Options, t *tally.Tally) (Summa
 			return Summary{}, err
 		}
 	}
-	return r.finish()
+	return r.finish(ctx)
 }
 
 func newReader(ctx context.Context, o Options, l limits, t *tally.Tally) *reader {
@@ -69,7 +69,7 @@ func newReader(ctx context.Context, o Options, l limits, t *tally.Tally) *reader
 }
 
 // finish turns any page views into visits, now that all of them are known.
-func (r *reader) finish() (Summary, error) {
+func (r *reader) finish(ctx context.Context) (Summary, error) {
 	summary := Summary{Format: r.format, Timed: r.timed, End: r.end}
 	switch {
 	case r.used == 0 && r.anonymous > 0:
@@ -86,20 +86,20 @@ func (r *reader) finish() (Summary, error) {
 	if r.tool.mergesHosts {
 		r.tally.MergeHosts()
 	}
-	if err := cmp.Or(r.allDays.checkDaily(), r.countVisits()); err != nil {
+	if err := cmp.Or(r.allDays.checkDaily(), r.countVisits(ctx)); err != nil {
 		return Summary{}, fmt.Errorf("%s: %w", r.formatFrom, err)
 	}
 	return summary, nil
 }
 
 // countVisits refuses views that the ids do not join, since every page would then always bounce.
-func (r *reader) countVisits() error {
+func (r *reader) countVisits(ctx context.Context) error {
 	const enough = 500 // visits, to be sure that some reader would have gone on
 	if r.views == nil {
 		return nil
 	}
 	var total, bounced int64
-	err := r.views.Count(r.Zone, func(day model.Day, page tally.Page, visits, bounces int64) error {
+	err := r.views.Count(ctx, r.Zone, func(day model.Day, page tally.Page, visits, bounces int64) error {
 		total, bounced = total+visits, bounced+bounces
 		return r.tally.Add(day, page, visits, bounces)
 	})

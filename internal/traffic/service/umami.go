@@ -103,7 +103,7 @@ func (r *umamiReader) Read(ctx context.Context, days Span, t *tally.Tally) error
 		if err != nil {
 			return fault.WithoutAddress(err)
 		}
-		return views.Count(r.zone, func(day model.Day, page tally.Page, visits, bounces int64) error {
+		return views.Count(ctx, r.zone, func(day model.Day, page tally.Page, visits, bounces int64) error {
 			if !piece.Contains(day) {
 				return nil
 			}

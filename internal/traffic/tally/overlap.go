@@ -21,7 +21,7 @@ func (t *Tally) merge() (merged export, partial []model.Day, err error) {
 	for i, s := range spans {
 		isNewer := i > 0 && s.last > spans[i-1].last
 		for day, counts := range s.export {
-			if counts, err = addUp(day, counts); err != nil {
+			if counts, err = t.addUp(day, counts); err != nil {
 				return nil, nil, err
 			}
 			merged[day] = overlay(merged[day], counts, isNewer && s.holdsWhole(day))

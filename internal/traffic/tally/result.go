@@ -97,7 +97,7 @@ func (t *Tally) traffic(e export, keep func(Page) bool) (model.Traffic, error) {
 				kept = append(kept, c)
 			}
 		}
-		kept, err := addUp(day, kept)
+		kept, err := t.addUp(day, kept)
 		if err != nil {
 			return model.Traffic{}, err
 		}

@@ -16,6 +16,7 @@ import (
 type Tally struct {
 	pages   pages
 	exports []export
+	places  []int // for addUp: where each page's sum is
 
 	hostsMerged bool
 }
@@ -65,22 +66,27 @@ func tooMany(day model.Day) error {
 	return fmt.Errorf("a page has over %d visits on %s", math.MaxInt32, day)
 }
 
-// addUp sorts a day's counts by page, and leaves one a page.
-func addUp(day model.Day, counts []model.Count) ([]model.Count, error) {
-	slices.SortFunc(counts, byPage)
+// addUp leaves one of a day's counts for each page, in order of page. It sorts
+// only the sums, since a day of sessions has many counts for each.
+func (t *Tally) addUp(day model.Day, counts []model.Count) ([]model.Count, error) {
+	if len(t.places) < len(t.pages.list) {
+		t.places = make([]int, len(t.pages.list))
+	}
 	sums := counts[:0]
 	for _, c := range counts {
-		if len(sums) == 0 || sums[len(sums)-1].Page != c.Page {
-			sums = append(sums, c)
+		place := t.places[c.Page]
+		if place >= len(sums) || sums[place].Page != c.Page { // it is left from another day
+			t.places[c.Page], sums = len(sums), append(sums, c)
 			continue
 		}
-		sum := &sums[len(sums)-1]
+		sum := &sums[place]
 		if sum.Visits > math.MaxInt32-c.Visits {
 			return nil, tooMany(day)
 		}
 		sum.Visits += c.Visits
 		sum.Bounces += c.Bounces
 	}
+	slices.SortFunc(sums, byPage)
 	return sums, nil
 }
 

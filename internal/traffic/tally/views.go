@@ -2,16 +2,14 @@ package tally
 
 import (
 	"cmp"
+	"context"
 	"hash/maphash"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
-	"afterword/internal/fault"
 	"afterword/internal/model"
+	"afterword/internal/parallel"
 )
 
 const (
@@ -71,22 +69,16 @@ func (v *Views) Add(view View) {
 type Counter func(day model.Day, page Page, visits, bounces int64) error
 
 // Count gives each visit to add, one call at a time, and empties the collection.
-func (v *Views) Count(zone *time.Location, add Counter) error {
-	var sorters errgroup.Group
+func (v *Views) Count(ctx context.Context, zone *time.Location, add Counter) error {
 	var adding sync.Mutex
-	sorters.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range v.shards {
-		sorters.Go(func() (err error) {
-			defer fault.Recover(&err)
-			sorted := slices.Concat(v.shards[i]...)
-			v.shards[i] = nil // the tally can have its memory
-			slices.SortFunc(sorted, byIDAndTime)
-			adding.Lock()
-			defer adding.Unlock()
-			return v.countSorted(sorted, zone, add)
-		})
-	}
-	return sorters.Wait()
+	return parallel.Each(ctx, len(v.shards), func(i int) error {
+		sorted := slices.Concat(v.shards[i]...)
+		v.shards[i] = nil // the tally can have its memory
+		slices.SortFunc(sorted, byIDAndTime)
+		adding.Lock()
+		defer adding.Unlock()
+		return v.countSorted(sorted, zone, add)
+	})
 }
 
 func (v *Views) countSorted(sorted []packedView, zone *time.Location, add Counter) error {
