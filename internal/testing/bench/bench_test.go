@@ -4,10 +4,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"afterword/internal/model"
+	"afterword/internal/parallel"
 	"afterword/internal/testing/pgtest"
+	"afterword/internal/wire"
 )
 
 const apiToken = "a-token-for-benchmarks"
@@ -42,7 +46,7 @@ func BenchmarkSite(b *testing.B) {
 		database database
 	}{
 		{"small", Small, sqlite}, {"large", Large, sqlite}, {"postgres", Large, postgres},
-		{"pages", ManyPages, sqlite}, {"edits", ManyEdits, sqlite},
+		{"pages", ManyPages, sqlite}, {"edits", ManyEdits, sqlite}, {"crowded", Crowded, sqlite},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			site, err := Generate(folder(b), c.shape)
@@ -63,26 +67,47 @@ func BenchmarkSite(b *testing.B) {
 	}
 }
 
-// BenchmarkIdle times a pass over 1,000 small sites that have nothing new.
-func BenchmarkIdle(b *testing.B) {
-	afterword := program{path: build(b), dir: folder(b)}
-	site, err := Generate(b.TempDir(), Small)
-	must(b, err)
-	var sites strings.Builder
-	for i := range 1000 {
-		name := fmt.Sprint("site", i)
-		must(b, os.CopyFS(filepath.Join(afterword.dir, name), os.DirFS(site.Dir)))
-		fmt.Fprintf(&sites, siteConfig, name, name)
-	}
-	writeConfig(b, afterword.dir, sites.String())
+// BenchmarkFleet times a pass over 1,000 distinct small sites: with nothing new, and with a new day and a new commit on each.
+func BenchmarkFleet(b *testing.B) {
+	binary := build(b)
 	for _, c := range []struct {
 		name     string
 		database database
 	}{{"sqlite", sqlite}, {"postgres", postgres}} {
 		b.Run(c.name, func(b *testing.B) {
-			pass := []string{"run", "--now", site.Today.String(), "--db", c.database(b)}
-			afterword.run(b, pass...)
-			afterword.repeat(b, pass...)
+			afterword := program{binary, folder(b), []string{"AFTERWORD_DATABASE=" + c.database(b)}}
+			sites := generateFleet(b, afterword.dir, 1000)
+			pass := func() []string { return []string{"run", "--now", sites[0].Today.String()} }
+			verdicts := func() (final int) {
+				out, _ := afterword.run(b, "edits", "--json")
+				return len(slices.DeleteFunc(decode[[]wire.Edit](b, out), func(e wire.Edit) bool { return e.Outcome == model.Waiting }))
+			}
+			afterword.run(b, pass()...)
+			b.Run("idle", func(b *testing.B) { afterword.measure(b, pass) })
+			b.Run("daily", func(b *testing.B) {
+				before := verdicts()
+				afterword.measure(b, func() []string {
+					must(b, parallel.Each(b.Context(), len(sites), func(i int) error { return sites[i].NextDay() }))
+					return pass()
+				})
+				b.ReportMetric(float64(verdicts()-before)/float64(b.N), "verdicts")
+			})
 		})
 	}
+}
+
+func generateFleet(b *testing.B, dir string, n int) []*Site {
+	sites := make([]*Site, n)
+	var config strings.Builder
+	for i := range sites {
+		fmt.Fprintf(&config, siteConfig, fmt.Sprint("site", i), fmt.Sprint("site", i))
+	}
+	writeConfig(b, dir, config.String())
+	must(b, parallel.Each(b.Context(), n, func(i int) (err error) {
+		shape := Tenant
+		shape.Seed = uint64(i)
+		sites[i], err = Generate(filepath.Join(dir, fmt.Sprint("site", i)), shape)
+		return err
+	}))
+	return sites
 }

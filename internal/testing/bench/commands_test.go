@@ -74,6 +74,7 @@ func (s subject) timeCommands(b *testing.B) {
 		{"show-commit", []string{"show", s.commit}},
 		{"show-list", []string{"show"}},
 		{"skills", []string{"skills"}},
+		{"plan", s.today("plan", "--skill", skillName(0))},
 		{"proposals", []string{"proposals"}},
 		{"followups", []string{"followups"}},
 		{"resend", s.today("resend")},
@@ -96,6 +97,12 @@ func (s subject) timeCommands(b *testing.B) {
 
 func (s subject) timeWrites(b *testing.B) {
 	b.Run("daily", s.timeDaily)
+	b.Run("preview", func(b *testing.B) {
+		s.afterword.measure(b, func() []string {
+			s.draft(b)
+			return s.today("preview", "--skill", skillName(0))
+		})
+	})
 	b.Run("propose", func(b *testing.B) {
 		s.afterword.measure(b, func() []string {
 			s.draft(b)

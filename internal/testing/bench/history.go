@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"iter"
+	"math"
 
 	"afterword/internal/model"
 )
@@ -63,15 +64,24 @@ func (s *Site) firstCommit() commit {
 	return c
 }
 
-// skillEdit rewrites one to three pages.
+// skillEdit rewrites one to three pages or, on a crowded site, up to twenty.
 func (s *Site) skillEdit(day model.Day, skill int) commit {
 	c := commit{day: day, message: fmt.Sprintf("Improve %s\n\nSkill: %s", words(s.rng, 4), skillName(skill))}
-	for range 1 + s.rng.IntN(3) {
-		p := s.restedPage(day)
+	most, pick := 3, s.restedPage
+	if s.Crowded {
+		most, pick = 20, s.anyPage
+	}
+	for range 1 + s.rng.IntN(most) {
+		p := pick(day)
 		p.rewrite(s.rng, day)
 		c.write(p)
 	}
 	return c
+}
+
+// anyPage picks a page as readers do: the busiest of 2,000 about one time in ten.
+func (s *Site) anyPage(model.Day) *page {
+	return s.pages[int(math.Pow(float64(len(s.pages)), s.rng.Float64()))-1]
 }
 
 // restedPage favours busy pages, as skills do.

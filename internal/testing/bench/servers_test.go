@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"net/url"
 	"testing"
 	"time"
 
@@ -50,15 +51,20 @@ type operation struct {
 
 func (s subject) operations() []operation {
 	fixed := func(args arguments) func(*testing.B) arguments { return func(*testing.B) arguments { return args } }
+	drafted := func(b *testing.B) arguments { return arguments{"skill": skillName(0), "patch": s.draft(b)} }
 	const impact = "get_page_diff_impact"
 	return []operation{
 		{"edit", impact, http.MethodGet, "/v1/impact", fixed(arguments{"sha": s.edit.Commits[0]})},
 		{"commit", impact, http.MethodGet, "/v1/impact", fixed(arguments{"sha": s.commit})},
 		{"list", impact, http.MethodGet, "/v1/impact", fixed(arguments{})},
 		{"skills", "get_skill_scorecard", http.MethodGet, "/v1/skills", fixed(arguments{})},
-		{"propose", "propose_edit", http.MethodPost, "/v1/proposals", func(b *testing.B) arguments {
-			return arguments{"skill": skillName(0), "patch": s.draft(b)}
-		}},
+		{"edits", "", http.MethodGet, "/v1/edits", fixed(arguments{})},
+		{"edits-of-page", "", http.MethodGet, "/v1/edits", fixed(arguments{"page": s.edit.Pages[0]})},
+		{"one-edit", "", http.MethodGet, "/v1/edits/" + s.edit.ID, fixed(arguments{})},
+		{"proposals", "", http.MethodGet, "/v1/proposals", fixed(arguments{})},
+		{"plan", "plan_edit", http.MethodPost, "/v1/plans", fixed(arguments{"skill": skillName(0)})},
+		{"preview", "preview_edit", http.MethodPost, "/v1/previews", drafted},
+		{"propose", "propose_edit", http.MethodPost, "/v1/proposals", drafted},
 		{"name-edit", "", http.MethodPost, "/v1/edits", fixed(arguments{"skill": skillName(0), "sha": s.commit})},
 	}
 }
@@ -110,16 +116,20 @@ func (s subject) startWorker(b *testing.B) (worker server, address string) {
 	return server(cmd.Process.Pid), event.Listen
 }
 
-func request(b *testing.B, method, url string, args arguments) {
+func request(b *testing.B, method, address string, args arguments) {
 	var body []byte
 	var err error
 	if method == http.MethodGet {
-		url += "?sha=" + args["sha"]
+		query := url.Values{}
+		for name, value := range args {
+			query.Set(name, value)
+		}
+		address += "?" + query.Encode()
 	} else {
 		body, err = json.Marshal(args)
 		must(b, err)
 	}
-	r, err := http.NewRequestWithContext(b.Context(), method, url, bytes.NewReader(body))
+	r, err := http.NewRequestWithContext(b.Context(), method, address, bytes.NewReader(body))
 	must(b, err)
 	r.Header.Set("Authorization", "Bearer "+apiToken)
 	reply, err := http.DefaultClient.Do(r)

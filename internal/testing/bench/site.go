@@ -25,9 +25,12 @@ const (
 	visitsPerPage = 35
 )
 
-// A Shape is the size of a site. Commits includes those that make the Edits.
+// A Shape describes a site. Commits includes those that make the Edits.
 type Shape struct {
 	Pages, Days, Commits, Edits int
+	// Crowded has the skills edit more pages at a time, and never leave a busy one alone for long.
+	Crowded bool
+	Seed    uint64
 }
 
 // The sites that the benchmarks use.
@@ -36,6 +39,9 @@ var (
 	Large     = Shape{Pages: 2000, Days: 730, Commits: 10_000, Edits: 1000}
 	ManyPages = Shape{Pages: 20_000, Days: 730, Commits: 10_000, Edits: 1000}
 	ManyEdits = Shape{Pages: 2000, Days: 730, Commits: 19_000, Edits: 10_000}
+	Crowded   = Shape{Pages: 2000, Days: 730, Commits: 10_000, Edits: 1000, Crowded: true}
+	// Tenant has had an edit a day for long enough that one is due on most days.
+	Tenant = Shape{Pages: 40, Days: quietDays + 20, Commits: 60, Edits: 20}
 )
 
 // A Site is a folder with a checkout and a traffic file.
@@ -51,8 +57,8 @@ type Site struct {
 
 // Generate writes a site into dir. It needs the git program.
 func Generate(dir string, shape Shape) (*Site, error) {
-	s := &Site{Shape: shape, Dir: dir, Today: firstDay + model.Day(shape.Days), rng: rand.New(rand.NewPCG(1, 1))}
-	s.traffic = sim.New(sim.Options{Seed: 1, Pages: shape.Pages, Daily: visitsPerPage * float64(shape.Pages), Start: firstDay, Days: shape.Days})
+	s := &Site{Shape: shape, Dir: dir, Today: firstDay + model.Day(shape.Days), rng: rand.New(rand.NewPCG(1+shape.Seed, 1))}
+	s.traffic = sim.New(sim.Options{Seed: 1 + shape.Seed, Pages: shape.Pages, Daily: visitsPerPage * float64(shape.Pages), Start: firstDay, Days: shape.Days})
 	for _, url := range s.traffic.Pages {
 		s.pages = append(s.pages, newPage(url, s.rng))
 	}
