@@ -1,9 +1,12 @@
 package stats
 
-// ControlsFor returns how many controls a study of so many edited pages can use. With that many, the
-// site's movement adds a few percent to the effect's variance, and more would only cost time.
-func ControlsFor(edited int) int {
-	return max(min(baseControls+controlsPerPage*edited, MaxControls), 3*edited)
+// ControlsFor returns how many controls a study of so many edited pages can use. With that many, the site's movement
+// adds a few percent to the effect's variance, and more would only cost time. Quiet pages say less, so it takes
+// more of them: visits returns the last four weeks' of the page at a rank, or 0 if there are not so many.
+func ControlsFor(edited int, visits func(rank int) int) int {
+	busy := baseControls + controlsPerPage*edited
+	needed := busy + busy*busyControl/max(visits(busy/2), 1)
+	return max(min(needed, MaxControls), 3*edited)
 }
 
 // Sample returns at most limit of some pages, which are in order of falling visits: half the

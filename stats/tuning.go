@@ -139,7 +139,8 @@ const (
 
 // Bounds on the work, beyond which more adds no precision.
 const (
-	baseControls     = 48 // a study has these, and controlsPerPage for each edited page
+	busyControl      = 400 // visits in four weeks at which a control says half as much as the busiest could
+	baseControls     = 48  // a study needs so many busy controls, and controlsPerPage for each edited page
 	controlsPerPage  = 16
 	MaxControls      = 160 // or, in a study, three for each edited page
 	maxStudyChanges  = 48  // changes whose pages share one term; see model.share

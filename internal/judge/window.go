@@ -99,7 +99,13 @@ func (w *window) study() stats.Study {
 			others = append(others, s)
 		}
 	}
-	for _, s := range stats.Sample(others, stats.ControlsFor(len(study.Edited))) {
+	limit := stats.ControlsFor(len(study.Edited), func(rank int) int {
+		if rank < len(w.controls) {
+			return w.controls[rank].recent
+		}
+		return 0
+	})
+	for _, s := range stats.Sample(others, limit) {
 		study.Controls = append(study.Controls, s.until(w.end))
 	}
 	return study

@@ -123,7 +123,7 @@ func readSmall(ctx context.Context, content string) (*tally.Tally, error) {
 	if err := r.readContent("t.csv", io.NewSectionReader(strings.NewReader(content), 0, int64(len(content)))); err != nil {
 		return nil, err
 	}
-	_, err := r.finish(context.Background())
+	_, err := r.finish(ctx)
 	return r.tally, err
 }
 
