@@ -16,11 +16,9 @@ import (
 const (
 	// comfortable is the share of max_margin under which a window is not worth prolonging.
 	// At the default limit itself, an effect of 7 points is missed more often than not.
-	comfortable = 0.75
+	comfortable = 2.0 / 3
 	// worthwhile is the share of a margin between the two that the next window must promise to come under.
 	worthwhile = 0.92
-	// reserve is the share of max_margin that a wait past patience must promise to come under, since visits vary.
-	reserve = 0.97
 )
 
 // counted returns the counts of the pages that are still in the window, and of those with the ones too quiet to be.
@@ -107,7 +105,7 @@ func (w *window) worthWaiting(ctx context.Context, last bool) (bool, error) {
 	case i == len(w.windows)-1 || w.lastDay() < w.end:
 		return false, nil
 	case w.refusal != nil:
-		wanted = reserve * w.maxMargin()
+		wanted = w.maxMargin()
 	case !last && w.margin > comfortable*w.maxMargin():
 		wanted = worthwhile * w.margin
 	default:
