@@ -131,6 +131,10 @@ func TestAPullRequestOnARealGiteaGetsOneCommentThroughKills(t *testing.T) {
 	sh.run(runOn(112)...)
 	first := theComment()
 	wantText(t, first.Body, "**titles**", "points better", "#1")
+	links := captures(`href="(http[^"]*/(?:commit|issues)/[^"]*)"`, sh.run("report", "--out", "-"))
+	if len(links) < 2 || !strings.Contains(first.Body, links[0]) {
+		t.Errorf("the report links to %q, and the comment is %q", links, first.Body)
+	}
 
 	site.Plant(90, 18, 1, 2, 3)
 	proxy.killAt(http.MethodPatch, sh, runOn(113)...)

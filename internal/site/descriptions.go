@@ -100,7 +100,7 @@ func (u *Update) noteUnanswered(left int, pause time.Duration, failure error) {
 	u.Progress.Lookups.Next = u.Now.Add(pause)
 	note := fmt.Sprintf("a later pass will look up the pull requests of %s, for Skill lines", english.Count(left, "commit"))
 	if failure != nil {
-		u.Warnings = append(u.Warnings, fmt.Sprintf("%s: %v; %s", u.settings.Forge().URL(), failure, note))
+		u.Warnings = append(u.Warnings, fmt.Sprintf("%s: %v; %s", u.settings.Forge().Repo, failure, note))
 	} else {
 		u.Notes = append(u.Notes, note)
 	}

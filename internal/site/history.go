@@ -80,7 +80,7 @@ func (u *Update) FollowHistory(ctx context.Context, repo *gitwatch.Repo) error {
 	}
 	u.Progress.Known = l.known
 	if l.isNew {
-		u.Progress.Origin, u.Progress.Following, u.Progress.Head, u.CommitURL = l.origin, l.following, l.head, repo.CommitURL()
+		u.Progress.Origin, u.Progress.Following, u.Progress.Head, u.CommitURL = l.origin, l.following, l.head, commitURL(repo, u.settings)
 		if err := u.readHistory(ctx, repo, l.last); err != nil {
 			return err
 		}
@@ -92,6 +92,14 @@ func (u *Update) FollowHistory(ctx context.Context, repo *gitwatch.Repo) error {
 	u.attributeAgents()
 	u.Progress.Oldest = u.oldestEdit()
 	return nil
+}
+
+// commitURL goes by the repository's host if that is a well-known one, and otherwise by the site's forge.
+func commitURL(repo *gitwatch.Repo, s config.Site) string {
+	if forge := s.Forge(); forge != nil {
+		return cmp.Or(repo.CommitURL(), forge.CommitURL(s.Git.Location()))
+	}
+	return repo.CommitURL()
 }
 
 func (u *Update) readHistory(ctx context.Context, repo *gitwatch.Repo, lastLook time.Time) error {
