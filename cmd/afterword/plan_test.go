@@ -187,6 +187,7 @@ func TestPlansAndPreviewsAreInTheSitesLanguage(t *testing.T) {
 	for _, args := range [][]string{{"plan", "--skill", "titles"}, {"preview"}, {"preview", "--markdown"}, {"propose", "--skill", "titles"}} {
 		wantText(t, run(args...), "четыре раза из пяти")
 	}
+	wantText(t, run("plan", "--skill", "titles", "--page", "/gone"), "/gone пропущена: по этому адресу")
 	run("run")
 	must(t, os.Remove(filepath.Join(site.Dir, "afterword.yaml")))
 	wantText(t, run("plan", "--skill", "titles"), "четыре раза из пяти") // as its last pass left it

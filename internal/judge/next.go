@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"afterword/internal/message"
 	"afterword/internal/model"
 )
 
@@ -54,7 +55,7 @@ func (a availability) pick(ranked []candidate, skill string, count int) (picked 
 			break
 		}
 		tried := slices.ContainsFunc(c.page.events, func(e event) bool { return e.day < a.day && skill != "" && e.Change.Claim.Skill == skill })
-		if c.Visits >= minCandidateVisits && !tried && a.taken(c.page) == "" {
+		if c.Visits >= minCandidateVisits && !tried && a.taken(c.page) == nil {
 			picked = append(picked, c)
 		}
 	}
@@ -62,21 +63,21 @@ func (a availability) pick(ranked []candidate, skill string, count int) (picked 
 }
 
 // taken says why a page is not free, or nothing if it is.
-func (a availability) taken(p *page) string {
+func (a availability) taken(p *page) message.Phrase {
 	for _, h := range a.holdOuts {
 		switch {
 		case slices.Contains(h.held, p) && a.holds(h):
-			return "plan " + h.ID + " holds it out"
+			return message.Say("plan.skip.held_out", args{"plan": message.Verbatim(h.ID)})
 		case slices.Contains(h.toEdit, p) && a.holds(h):
-			return "it is part of plan " + h.ID
+			return message.Say("plan.skip.drawn", args{"plan": message.Verbatim(h.ID)})
 		}
 	}
 	for i := range p.events {
 		if e := &p.events[i]; e.day < a.day && a.open(e) {
-			return "edit " + e.Change.Edit + " is being measured on it"
+			return message.Say("plan.skip.measuring", args{"edit": message.Verbatim(e.Change.Edit)})
 		}
 	}
-	return ""
+	return nil
 }
 
 // holds reports whether a hold-out awaits its edit, or that edit's verdict.

@@ -107,20 +107,24 @@ func (o *Outlook) named(ranked []candidate, addresses []string) (found []candida
 		}
 		delete(missing, c.Page)
 		why := o.taken(c.page)
-		if why == "" && tally(c.page.between(o.landing-Lookback, o.last)).Visits < minPageVisits {
-			why = fmt.Sprintf("it has had under %d visits", minPageVisits)
+		if why == nil && tally(c.page.between(o.landing-Lookback, o.last)).Visits < minPageVisits {
+			why = message.Say("plan.skip.thin", args{"counted": message.Counted(o.settings.Metric)})
 		}
-		if why == "" {
+		if why == nil {
 			found = append(found, c)
 		} else {
-			skipped = append(skipped, model.Skipped{Page: c.Page, Why: why})
+			skipped = append(skipped, o.skip(c.Page, why))
 		}
 	}
 	for url := range missing {
-		skipped = append(skipped, model.Skipped{Page: url, Why: "no published page has that address"})
+		skipped = append(skipped, o.skip(url, message.Say("plan.skip.unknown", nil)))
 	}
 	slices.SortFunc(skipped, func(a, b model.Skipped) int { return cmp.Compare(a.Page, b.Page) })
 	return found, skipped
+}
+
+func (o *Outlook) skip(page string, why message.Phrase) model.Skipped {
+	return model.Skipped{Page: page, Why: why.In(o.settings.Language)}
 }
 
 // try returns the plan to edit some candidates or, with a hold-out, a random half of them.
@@ -135,7 +139,7 @@ func (o *Outlook) try(ctx context.Context, r PlanRequest, candidates []candidate
 		plan.HoldOut.Pairs = append(plan.HoldOut.Pairs, model.Pair{Edit: toEdit[i].Page, HeldOut: held[i].Page})
 	}
 	for _, c := range odd {
-		plan.Skipped = append(plan.Skipped, model.Skipped{Page: c.Page, Why: "no page is left to pair it with"})
+		plan.Skipped = append(plan.Skipped, o.skip(c.Page, message.Say("plan.skip.unpaired", nil)))
 	}
 	return plan, err
 }
