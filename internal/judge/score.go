@@ -19,7 +19,7 @@ const (
 // It fills in only the verdict, and how many edits and visits it rests on. The mean of one edit is that edit's own effect.
 func Score(edits []model.Edit, estimates []model.SkillEstimate, language string) model.Score {
 	s := pool(estimates, stats.Alpha, language)
-	waiting := slices.ContainsFunc(edits, func(e model.Edit) bool { return e.Outcome == model.Waiting })
+	waiting := slices.IndexFunc(edits, func(e model.Edit) bool { return e.Outcome == model.Waiting })
 	only := slices.IndexFunc(edits, func(e model.Edit) bool { return s.Pooled == 1 && e.ID == estimates[0].Last })
 	switch {
 	case only >= 0 && edits[only].Outcome.Measured():
@@ -28,8 +28,12 @@ func Score(edits []model.Edit, estimates []model.SkillEstimate, language string)
 		s.PooledEffect = &model.PooledEffect{Effect: e.Effect, Low: e.Low, High: e.High, P: e.P, Level: 100 - points(stats.Alpha)}
 	case only >= 0:
 		refuseScore(&s, language, refuse(model.TooFewEdits, "why.skill_one_edit", nil))
-	case s.Pooled == 0 && waiting:
-		refuseScore(&s, language, refuse(model.WindowOpen, "why.skill_waiting", nil))
+	case s.Pooled == 0 && waiting >= 0:
+		r := refuse(model.WindowOpen, "why.skill_waiting", nil)
+		if !slices.ContainsFunc(edits, func(e model.Edit) bool { return e.Reason == model.WindowOpen }) {
+			r.reason, r.why = edits[waiting].Reason, message.Meaning(edits[waiting].Reason) // waiting alone would bring nothing
+		}
+		refuseScore(&s, language, r)
 		s.Outcome = model.Waiting
 	}
 	return s

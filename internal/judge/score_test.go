@@ -167,7 +167,7 @@ func TestOtherPeopleAreAYardstick(t *testing.T) {
 }
 
 func TestScore(t *testing.T) {
-	waiting := []model.Edit{{Verdict: model.Verdict{Outcome: model.Waiting}}}
+	waiting := []model.Edit{{Verdict: model.Verdict{Outcome: model.Waiting, Reason: model.WindowOpen}}}
 	thin := []model.Edit{{ID: "thin", Verdict: model.Verdict{Outcome: model.CannotTell}}}
 	of := func(visits int, effect, variance float64) []model.SkillEstimate {
 		return []model.SkillEstimate{{Skill: "tidy", Edits: 9, Visits: visits, Effect: effect, Variance: variance}}

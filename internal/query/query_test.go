@@ -15,6 +15,7 @@ import (
 	"afterword/internal/store"
 	"afterword/internal/testing/passtest"
 	"afterword/internal/testing/sitetest"
+	"afterword/jobs"
 )
 
 // service answers through a loader, and knows the site's settings.
@@ -175,4 +176,16 @@ func FuzzCursor(f *testing.F) {
 			t.Errorf("got %d edits and %v", len(edits), err)
 		}
 	})
+}
+
+func TestASkillWaitsForWhatItsEditsWaitFor(t *testing.T) {
+	t.Parallel()
+	s := passtest.New(t)
+	s.Edit(90, "Retitle\n\nSkill: titles", 0, 1)
+	s.Export(0, 80)
+	_, err := (&jobs.Runner{Loader: s.On(150), Concurrency: 1}).Pass(t.Context(), s.Settings(), jobs.Options{})
+	must(t, err)
+	if scores, err := service(s, s.On(150)).Scorecard(t.Context(), nil); err != nil || scores[0].Reason != model.AwaitingTraffic {
+		t.Errorf("got %+v, %v", scores, err)
+	}
 }
