@@ -322,3 +322,21 @@ func TestAScoreAllowsForHowFewItsEditsAre(t *testing.T) {
 		t.Errorf("three like edits give %+v", got)
 	}
 }
+
+func TestASkillThatGainsEachTimeIsNoSurprise(t *testing.T) {
+	score := func(gain float64) Mean {
+		s := level(1000, 0.7)
+		var steps []Step
+		for day := int32(-150); day < 0; day += 15 {
+			s, steps = from(day, gain, s), append(steps, Step{Day: day, Author: "skill", Edit: strconv.Itoa(int(day)), Scored: true})
+		}
+		means, err := Score(t.Context(), Metric{}, append(changed(pages(3, s, nil), steps...), pages(30, level(1000, 0.5), nil)...), -History, 14)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return means["skill"]
+	}
+	idle, gaining := score(0), score(-0.05)
+	near(t, "the mean", gaining.Effect, -0.05, 0.002)
+	near(t, "its variance against an idle skill's", gaining.Variance/idle.Variance, 1.4, 0.2) // the slope at 70% is less than at 45%
+}

@@ -259,3 +259,13 @@ func TestPoolAllowsForDifferingEffects(t *testing.T) {
 		}
 	}
 }
+
+func TestControlsFor(t *testing.T) {
+	for _, c := range []struct{ edited, visits, want int }{
+		{1, 100_000, 64}, {3, 100_000, 96}, {1, 400, 128}, {1, 0, MaxControls}, {20, 100_000, MaxControls}, {100, 100_000, 300},
+	} {
+		if got := ControlsFor(c.edited, func(int) int { return c.visits }); got != c.want {
+			t.Errorf("%+v: got %d", c, got)
+		}
+	}
+}

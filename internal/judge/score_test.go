@@ -151,6 +151,19 @@ func TestWhatAScoreLeavesOut(t *testing.T) {
 	near(t, "the mean", s.Effect, -6, 1.5)
 }
 
+func TestAnEditThatSharesItsDayCountsOnceAWindowHasPassedIt(t *testing.T) {
+	r := calmRepo()
+	list := sixEdits(r)
+	for page, day := range map[int]model.Day{10: landing - 40, 11: landing, 12: landing + 1} {
+		list = append(list, r.edit("skill", day, page), r.edit("rival", day, page))
+		r.Plant([]int{page}, day+1, -6)
+	}
+	list, estimates := r.estimated(t, list)
+	if own := current(estimates, "skill")[0]; list[6].Reason != model.ChangedAgain || own.Edits != 8 || own.Last != list[0].ID {
+		t.Errorf("got %+v, and %q for a shared day", own, list[6].Reason)
+	}
+}
+
 func TestOtherPeopleAreAYardstick(t *testing.T) {
 	r := calmRepo()
 	list := sixEdits(r)

@@ -194,7 +194,9 @@ func (s *Site) estimate(ctx context.Context, edits []scoredEdit, withOthers bool
 		m := means[skill]
 		estimate := model.SkillEstimate{Skill: skill, Metric: s.settings.Metric, Edits: m.Edits, Effect: points(m.Effect), Variance: points(points(m.Variance)), Scale: m.Scale}
 		for _, e := range bySkill[skill] {
-			estimate.Visits, estimate.Last = estimate.Visits+e.Visits, e.ID
+			if estimate.Visits += e.Visits; e.WindowDays > 0 || estimate.Last == "" {
+				estimate.Last = e.ID
+			}
 		}
 		estimates = append(estimates, estimate)
 	}
