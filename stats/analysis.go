@@ -113,7 +113,7 @@ func (a *Analysis) arrange() {
 		}
 	}
 	if p.Kind == Counts {
-		m.traits = []int{dip: m.newTerm(square(reboundDoubt)), rise: m.newTerm(square(reboundDoubt)), quiet: m.newTerm(crawlers.variance())}
+		m.traits = []int{dip: m.newTerm(square(reboundSD)), rise: m.newTerm(square(reboundSD)), quiet: m.newTerm(crawlers.variance())}
 		m.rebound = m.newTerm(square(ownRebound))
 	}
 	all := slices.Concat(a.edited, a.controls)

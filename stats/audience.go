@@ -55,10 +55,10 @@ func (a audience) with(page audience) audience {
 	return audience{a.usual.plus(exposure{page.usual.visits, page.usual.visits}), a.window.plus(exposure{page.window.visits, due})}
 }
 
-// admission leaves out a page whose share fell to under exodus, or grew beyond a limit.
+// admission leaves out a page whose share fell to under leastShare, or grew beyond a limit.
 func (a audience) admission(limit float64) Admission {
 	ratio, z := a.window.against(a.usual)
-	return Admission{Share: ratio, Displaced: math.Abs(z) > beyondChance && (ratio > limit || ratio < exodus)}
+	return Admission{Share: ratio, Displaced: math.Abs(z) > beyondChance && (ratio > limit || ratio < leastShare)}
 }
 
 // screenEdited sets aside the edited pages' days and weeks whose visits show another

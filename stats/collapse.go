@@ -42,7 +42,7 @@ func (p *panel) pool(rows []*row) (cells []cell) {
 	for _, r := range rows {
 		_, recent := split(r.cells, p.recent)
 		for _, c := range recent {
-			days[c.day].add(c.rate, c.regulars())
+			days[c.day].add(c.rate, c.ordinaryVisits())
 		}
 	}
 	for day, m := range days {
@@ -90,7 +90,7 @@ func absent(past, window []cell, landing int) (usual float64, run []cell) {
 	_, lead := split(past, landing-collapseLead)
 	for _, sides := range [][2][]cell{{window, past}, {lead, window}} {
 		during, usual := usualRate(sides[0]), usualRate(sides[1]).value()
-		if rate := during.value(); (rate == 0 || rate == 1) && math.Abs(usual-rate)*during.weight >= absentProof {
+		if rate := during.value(); (rate == 0 || rate == 1) && math.Abs(usual-rate)*during.weight >= absentExpected {
 			return usual, sides[0]
 		}
 	}
@@ -111,9 +111,9 @@ func (k Kind) believable(usual float64, page int) float64 {
 // likelier to have collapsed than to be at the floor. It is Page's CUSUM test on binomial counts.
 func vanishing(cells []cell, floor float64, share func(cell) float64) (run []cell) {
 	hit, other := math.Log(collapseDepth), math.Log((1-collapseDepth*floor)/(1-floor))
-	most, evidence, start := collapseProof, 0.0, 0
+	most, evidence, start := collapseLLR, 0.0, 0
 	for i, c := range cells {
-		evidence += min(c.visits*(share(c)*hit+(1-share(c))*other), collapseDayProof)
+		evidence += min(c.visits*(share(c)*hit+(1-share(c))*other), collapseDayLLR)
 		if evidence <= 0 {
 			evidence, start = 0, i+1
 		} else if evidence > most {

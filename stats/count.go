@@ -121,7 +121,7 @@ func (p *panel) admitCount(r *row) Admission {
 	usual := p.exposure(recent)
 	usual.visits += 0.5 // a page may have had none
 	ratio, z := p.exposure(window).against(usual)
-	return Admission{Share: ratio, Displaced: math.Abs(z) > beyondChance && (ratio > countSurge || ratio < exodus)}
+	return Admission{Share: ratio, Displaced: math.Abs(z) > beyondChance && (ratio > countSurge || ratio < leastShare)}
 }
 
 // fitLogarithm sets each page's usual visits, and fits the noise to the differences between the controls' neighbouring days.
@@ -132,7 +132,7 @@ func (p *panel) fitLogarithm() logarithm {
 		r.level = (e.visits + oldWeight*old.visits + 0.5) / (e.volume + oldWeight*old.volume + 0.5)
 	}
 	var sampling mean
-	sampling.add(1, clumpingPairs)
+	sampling.add(1, poissonPairs)
 	for _, r := range p.controls {
 		for i := 1; i < len(r.cells); i += 2 {
 			c, d := &r.cells[i-1], &r.cells[i]
@@ -143,7 +143,7 @@ func (p *panel) fitLogarithm() logarithm {
 			}
 		}
 	}
-	return logarithm{p.daily, max(sampling.value(), 1) * clumping}
+	return logarithm{p.daily, max(sampling.value(), 1) * overdispersion}
 }
 
 func (l logarithm) series(r *row) *series {

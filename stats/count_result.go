@@ -63,7 +63,7 @@ func (p *panel) burst(landing int32, effect float64) *Burst {
 		}
 	}
 	var found *Burst
-	way, most := math.Copysign(1, effect), burstProof
+	way, most := math.Copysign(1, effect), burstZ
 	for first := range days {
 		var run exposure
 		for last := first; last < len(days) && last-first < (len(days)-p.Lag)/2 && days[first].volume > 0; last++ {

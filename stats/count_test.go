@@ -89,8 +89,8 @@ func TestTheControlsShowHowMuchOfADipComesBack(t *testing.T) {
 func TestADipThatNoControlSharesWidensTheRange(t *testing.T) {
 	slide := func(day int32) (float64, float64) { return 100 * math.Exp(-0.006*float64(max(min(day, 0)+84, 0))), 0 }
 	a := analyzeCounts(t, pages(20, slide, nil), pages(30, even, nil))
-	if doubt := math.Sqrt(a.model.priors[a.model.rebound]); doubt < 0.1 {
-		t.Errorf("their rebound is known to within %.2f of the dip", doubt)
+	if itsVariance := math.Sqrt(a.model.priors[a.model.rebound]); itsVariance < 0.1 {
+		t.Errorf("their rebound is known to within %.2f of the dip", itsVariance)
 	}
 	wantNothing(t, compareCounts(t, pages(6, during(-14, -1, 3, even), nil), pages(30, even, nil)))
 	wantNothing(t, compareCounts(t, pages(6, during(-12, -3, 0, even), nil), pages(30, even, nil)))

@@ -22,7 +22,7 @@ func (m *model) covariance(a, b observed) (sum float64) {
 	p, q := a.points[a.at], b.points[b.at]
 	sum = 1 + float64(min(p.week, q.week))*square(siteFree)
 	for i := range a.scaling {
-		sum += square(scaleDoubt) * a.scaling[i] * (m.jumps[p.week] - m.jumps[a.points[0].week]) * b.scaling[i] * (m.jumps[q.week] - m.jumps[b.points[0].week])
+		sum += square(scalingSD) * a.scaling[i] * (m.jumps[p.week] - m.jumps[a.points[0].week]) * b.scaling[i] * (m.jumps[q.week] - m.jumps[b.points[0].week])
 	}
 	if a.section == b.section && a.at >= a.landing && b.at >= b.landing {
 		sum += m.priors[m.sections[a.section]]

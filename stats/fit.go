@@ -97,7 +97,7 @@ func (m *model) fitDrift(ctx context.Context, list []*series) error {
 	cost := func(notch int) float64 {
 		distance := float64(notch) * math.Log(ratio)
 		m.drift = square(driftTypical * math.Exp(distance))
-		return m.deviance(list) + square(distance/driftDoubt)
+		return m.deviance(list) + square(distance/driftLogSD)
 	}
 	best, least := 0, cost(0)
 	for _, way := range []int{1, -1} {
@@ -135,7 +135,7 @@ func (m *model) deviance(list []*series) (sum float64) {
 func (m *model) dispersion(s *series) float64 {
 	surprise, seen := 0.0, float64(s.landing)
 	for i, v := range m.innovations(s, 0)[:s.landing] {
-		surprise += min(v*v*m.filter.stages[i].precision, wild) - 1
+		surprise += min(v*v*m.filter.stages[i].precision, maxSquaredResidual) - 1
 	}
-	return 1 + max(surprise-math.Sqrt(seen/2), 0)/(seen+calmWeeks)
+	return 1 + max(surprise-math.Sqrt(seen/2), 0)/(seen+dispersionPriorWeeks)
 }

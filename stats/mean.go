@@ -19,7 +19,7 @@ func square(x float64) float64 { return x * x }
 
 // excessVariance returns how much more some means differ than their weights,
 // taken as inverse variances, explain; and the variance of that figure if they do not.
-func excessVariance(means []mean) (excess, doubt float64) {
+func excessVariance(means []mean) (excess, itsVariance float64) {
 	var all mean
 	for _, m := range means {
 		all.add(m.value(), m.weight)

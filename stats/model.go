@@ -116,7 +116,7 @@ func (m *model) variances(site float64) []float64 {
 		priors[term] = square(site)
 	}
 	if m.jumps != nil {
-		priors[m.scaling[0]], priors[m.scaling[1]] = square(scaleDoubt), square(scaleDoubt)
+		priors[m.scaling[0]], priors[m.scaling[1]] = square(scalingSD), square(scalingSD)
 	}
 	for _, c := range m.changes {
 		if c.term != 0 {

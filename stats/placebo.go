@@ -26,8 +26,8 @@ func (m *model) sectionVariance(placebos []placebo) (variance, common float64, c
 	}
 	variance = sectionShare * m.drift
 	if len(sections) > 2 { // or more, as far as the sections show it beyond doubt
-		excess, doubt := excessVariance(sections)
-		variance += max(excess-variance, 0) / (1 + doubt/square(sectionDoubt*variance))
+		excess, itsVariance := excessVariance(sections)
+		variance += max(excess-variance, 0) / (1 + itsVariance/square(sectionSD*variance))
 	}
 	var site mean
 	for _, s := range sections {
@@ -40,11 +40,11 @@ func (m *model) sectionVariance(placebos []placebo) (variance, common float64, c
 // lie from their common move. It is never under 1, and a few placebos cannot move it far.
 func inflation(placebos []placebo, common, variance float64) float64 {
 	var like mean
-	like.add(1, calmControls)
+	like.add(1, inflationPriorPages)
 	stride := (len(placebos)-1)/MaxControls + 1 // so that an edit of thousands of pages takes linear time
 	for i := 0; i < len(placebos); i += stride {
 		p := placebos[i]
-		like.add(min(square(p.value-common)/p.variance, wild), min(p.variance/variance, variance/p.variance))
+		like.add(min(square(p.value-common)/p.variance, maxSquaredResidual), min(p.variance/variance, variance/p.variance))
 	}
 	return max(like.value(), 1)
 }

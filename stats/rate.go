@@ -25,7 +25,7 @@ func (p *panel) fitLogit(reference []*row) logit {
 	}
 	scale := p.Kind.Scale(site.value())
 	for i, r := range rows {
-		pasts[i].add(min(max(site.value(), 0.02*scale), 1-0.02*scale), borrowed/scale)
+		pasts[i].add(min(max(site.value(), 0.02*scale), 1-0.02*scale), priorVisits/scale)
 		r.level = pasts[i].value()
 	}
 	for _, r := range reference {
@@ -59,12 +59,12 @@ func (l logit) point(_ *series, days mean) (value, variance float64) {
 	return days.value(), 1 / days.weight
 }
 
-// regulars returns a day's visits, with a spike counting for less the larger it is.
-func (c cell) regulars() float64 { return c.visits * square(1-c.excess) }
+// ordinaryVisits returns a day's visits, with a spike counting for less the larger it is.
+func (c cell) ordinaryVisits() float64 { return c.visits * square(1-c.excess) }
 
 func usualRate(cells []cell) (rate mean) {
 	for _, c := range cells {
-		rate.add(c.rate, c.regulars())
+		rate.add(c.rate, c.ordinaryVisits())
 	}
 	return rate
 }
@@ -75,7 +75,7 @@ func usualRate(cells []cell) (rate mean) {
 func fitDailyNoise(rows []*row) (sampling, daily float64) {
 	sampling, daily = 1, dailyTypical
 	for range 2 {
-		aa, ab, bb := 2/square(samplingDoubt), 0.0, 2/square(dailyTypical)
+		aa, ab, bb := 2/square(samplingSD), 0.0, 2/square(dailyTypical)
 		ay, by := aa, bb*dailyTypical
 		for _, r := range rows {
 			slope := r.level * (1 - r.level)

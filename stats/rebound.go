@@ -25,11 +25,11 @@ func (m *model) addTraits(edited, controls []*series) {
 		}
 	}
 	// No control says what follows a jolt that only these pages had, such as a crawler's visit or an outage: all of it may be undone, or none.
-	m.priors[m.rebound] += square(min(max(m.jolt(edited)/joltProof-1, 0), 1))
+	m.priors[m.rebound] += square(min(max(m.jointResidual(edited)/jointResidualZ-1, 0), 1))
 }
 
-// jolt returns the most, in standard deviations, by which some series together missed their forecast in one of the weeks just before the landing.
-func (m *model) jolt(list []*series) (most float64) {
+// jointResidual returns the most, in standard deviations, by which some series together missed their forecast in one of the weeks just before the landing.
+func (m *model) jointResidual(list []*series) (most float64) {
 	var weeks [dipDays / 7]mean
 	for _, s := range list {
 		for i, v := range m.innovations(s, 0)[:s.landing] {

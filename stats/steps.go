@@ -1,13 +1,13 @@
 package stats
 
-// A sighting is one page's reading of a change's step.
-type sighting struct {
+// A pageStep is one page's reading of a change's step.
+type pageStep struct {
 	shock *shock
 	reading
 }
 
-// sight reads every shock of some series. atLanding is as for innovations.
-func (m *model) sight(list []*series, atLanding float64) (sightings []sighting) {
+// readSteps reads every shock of some series. atLanding is as for innovations.
+func (m *model) readSteps(list []*series, atLanding float64) (pageSteps []pageStep) {
 	for _, s := range list {
 		if len(s.shocks) == 0 {
 			continue
@@ -16,16 +16,16 @@ func (m *model) sight(list []*series, atLanding float64) (sightings []sighting) 
 		for i := range s.shocks {
 			k := &s.shocks[i]
 			r := m.filter.read(scores, k.at, k.variance())
-			sightings = append(sightings, sighting{k, reading{r.value, r.variance * s.dispersion}})
+			pageSteps = append(pageSteps, pageStep{k, reading{r.value, r.variance * s.dispersion}})
 		}
 	}
-	return sightings
+	return pageSteps
 }
 
 // combine returns each change's reading: the mean of its pages', weighted by precision.
-func combine(sightings []sighting) map[*change]reading {
+func combine(pageSteps []pageStep) map[*change]reading {
 	means := map[*change]mean{}
-	for _, s := range sightings {
+	for _, s := range pageSteps {
 		m := means[s.shock.change]
 		m.add(s.value, 1/(s.variance+square(pageSpread)))
 		means[s.shock.change] = m
@@ -39,8 +39,8 @@ func combine(sightings []sighting) map[*change]reading {
 
 // fitSteps fits the prior of steps to the changes before a day, and gives each change its variance.
 func (m *model) fitSteps(all []*series, before int32) {
-	sightings := m.sight(all, 0)
-	readings := combine(sightings)
+	pageSteps := m.readSteps(all, 0)
+	readings := combine(pageSteps)
 	var earlier []reading
 	for _, c := range m.changes {
 		if r, ok := readings[c]; ok && c.day < before {
@@ -55,7 +55,7 @@ func (m *model) fitSteps(all []*series, before int32) {
 		}
 		c.variance = max(c.variance, c.least)
 	}
-	markOutliers(sightings, readings)
+	markOutliers(pageSteps, readings)
 }
 
 // stepVariance returns the variance of the normal prior that stands in for the mixture, given a
@@ -74,8 +74,8 @@ func (m *model) ordinaryVariance() float64 {
 }
 
 // markOutliers frees a page's step from its change's, where they plainly differ.
-func markOutliers(sightings []sighting, readings map[*change]reading) {
-	for _, s := range sightings {
+func markOutliers(pageSteps []pageStep, readings map[*change]reading) {
+	for _, s := range pageSteps {
 		c := s.shock.change
 		s.shock.outlier = 0
 		if departure := square(s.value - readings[c].value); departure > square(outlier)*(s.variance+pageShare*c.variance) {
@@ -88,14 +88,14 @@ func markOutliers(sightings []sighting, readings map[*change]reading) {
 // prior of those that look large. Meanwhile the edit has the same prior as they do: were it free,
 // a huge move that the days cannot place would go to the edit for being the cheaper explanation.
 func (m *model) widenNeighbours(edited, controls []*series) {
-	sightings := m.sight(edited, float64(len(edited))*m.steps.variance())
-	if len(sightings) == 0 {
+	pageSteps := m.readSteps(edited, float64(len(edited))*m.steps.variance())
+	if len(pageSteps) == 0 {
 		return
 	}
-	readings := combine(append(m.sight(controls, 0), sightings...))
-	for _, s := range sightings {
+	readings := combine(append(m.readSteps(controls, 0), pageSteps...))
+	for _, s := range pageSteps {
 		c := s.shock.change
 		c.variance = max(c.variance, m.stepVariance(readings[c]))
 	}
-	markOutliers(sightings, readings)
+	markOutliers(pageSteps, readings)
 }

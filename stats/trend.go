@@ -36,5 +36,5 @@ func (r Result) AlreadyMoving() bool {
 	trend := logNormal(t.Weekly, square(typicalTrend*r.Scale)+square(t.Error)) +
 		logNormal(r.Effect-likely.value*t.Reach, square(r.Error)+likely.variance*square(t.Reach))
 	step := logNormal(t.Weekly, square(t.Error)) + logNormal(r.Effect, square(r.Error)+square(typicalEffect*r.Scale))
-	return trend+trendBenefit > step
+	return trend+trendLogOdds > step
 }

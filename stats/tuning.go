@@ -8,22 +8,22 @@ package stats
 const (
 	driftMemory  = 0.8  // the share of a page's drift left a week later; real pages recover from a bad spell in about three weeks
 	driftTypical = 0.1  // the drift's deviation on a site too small to show its own
-	driftDoubt   = 0.7  // the deviation of that figure's logarithm: sites differ about twofold
+	driftLogSD   = 0.7  // the deviation of that figure's logarithm: sites differ about twofold
 	levelWalk    = 0.01 // the variance that a page's lasting level gains in a week, as a share of the drift's; old weeks say less than new
 	levelSpread  = 0.15 // how far pages' rates differ, as a fraction, on a site too small to show it
 	levelPages   = 5    // how many pages that figure counts for
 	sectionShare = 0.08 // the least that a folder drifts as one, as a share of a page's drift variance
-	sectionDoubt = 8    // how many times that least it may well be, which sets how readily the folders' own evidence is believed
+	sectionSD    = 8    // how many times that least it may well be, which sets how readily the folders' own evidence is believed
 )
 
 // The noise of a day's rate.
 const (
-	samplingDoubt = 0.3  // how far sampling noise may be from a coin's, as a multiple; readers who return make it more
+	samplingSD    = 0.3  // how far sampling noise may be from a coin's, as a multiple; readers who return make it more
 	samplingLeast = 0.8  // the least that multiple is fitted as
 	dailyTypical  = 0.02 // the variance of day-to-day noise where the site cannot show it, and the doubt about that
 	dailyLeast    = 0.001
 	otherAudience = 0.3  // how far, as a fraction, the rate of a spike's visitors lies from the page's own
-	borrowed      = 10   // visits at the site's rate that join each page's, to keep a quiet page's level off 0 and 1
+	priorVisits   = 10   // visits at the site's rate that join each page's, to keep a quiet page's level off 0 and 1
 	oldWeight     = 0.25 // what a visit from before the recent weeks counts for in a page's level
 	recentWeeks   = 12   // the weeks before a landing that say what is usual for a page
 )
@@ -33,7 +33,7 @@ const (
 	siteSmooth = 0.08 // its weekly step while the noise is fitted; were it free, it would soak up a small site's noise
 	siteFree   = 0.5  // its weekly step while an effect is estimated: wide enough for a redesign
 	siteJump   = 0.1  // a weekly step beyond which it may be a change in counting, and not in readers
-	scaleDoubt = 0.85 // how much of such a jump may scale every page's bounces, or its other visits, instead of its odds
+	scalingSD  = 0.85 // how much of such a jump may scale every page's bounces, or its other visits, instead of its odds
 )
 
 // siteMoves is how far a whole site moves between a baseline and a window: mostly
@@ -60,22 +60,22 @@ const (
 
 // Allowances for the model's being wrong.
 const (
-	baseFreedom   = 60    // degrees of freedom of an estimate's error, since every variance in it is itself an estimate
-	tailFreedom   = 8     // of the t distribution by which the drift is fitted, so that one wild week does not decide
-	wild          = 16    // the most that one squared, standardised residual counts for
-	calmWeeks     = 4     // unsurprising weeks that join each page's own, when its dispersion is judged
-	calmControls  = 30    // likewise, controls that missed by just what was foretold
-	pooledBias    = 0.005 // as a fraction: each edit's estimate is a little off by how its pages were picked, and that does not average out
-	typicalTrend  = 0.005 // a week, as a fraction: a trend that could pass for an effect
-	typicalEffect = 0.07  // as a fraction: the effect that such a trend is weighed against, and that an author may well have
-	trendBenefit  = 0.55  // the log of the prior odds on the trend
+	baseFreedom          = 60    // degrees of freedom of an estimate's error, since every variance in it is itself an estimate
+	tailFreedom          = 8     // of the t distribution by which the drift is fitted, so that one wild week does not decide
+	maxSquaredResidual   = 16    // the most that one squared, standardised residual counts for
+	dispersionPriorWeeks = 4     // unsurprising weeks that join each page's own, when its dispersion is judged
+	inflationPriorPages  = 30    // likewise, controls that missed by just what was foretold
+	pooledBias           = 0.005 // as a fraction: each edit's estimate is a little off by how its pages were picked, and that does not average out
+	typicalTrend         = 0.005 // a week, as a fraction: a trend that could pass for an effect
+	typicalEffect        = 0.07  // as a fraction: the effect that such a trend is weighed against, and that an author may well have
+	trendLogOdds         = 0.55  // the log of the prior odds on the trend
 )
 
 // Changes of audience. The first four are multiples of a page's usual share of the site's visits.
 const (
 	surge        = 1.5  // over which a window has another audience
 	crowded      = 1.6  // likewise for one week, which varies more
-	exodus       = 0.3  // under which the page's visits are no longer being counted
+	leastShare   = 0.3  // under which the page's visits are no longer being counted
 	widestSurge  = 1.75 // the most that surge is raised to for one page among several, on a site whose pages' shares wander
 	wanderLimit  = 2.3  // it is raised to so many standard deviations of that wandering
 	wanderPages  = 10   // given so many controls
@@ -94,8 +94,8 @@ const (
 	siteKept, siteLost = 0.8, 0.1
 	leastKept          = 1.0 / 6 // but never to under this share of itself
 	collapseDepth      = 1.0 / 3 // a collapse is to this share of the believable floor
-	collapseProof      = 5.0     // the log likelihood ratio that shows one
-	collapseDayProof   = 1.65    // the most of that from one day, so that it takes four
+	collapseLLR        = 5.0     // the log likelihood ratio that shows one
+	collapseDayLLR     = 1.65    // the most of that from one day, so that it takes four
 	collapseMatters    = 0.25    // the share of the margin by which one page's collapse must move the effect, to spoil it
 	collapseLead       = 28      // days before the landing in which one counts
 	collapseVisits     = 30      // at the old rate, that join the window's: a few visits prove nothing about what is usual
@@ -103,10 +103,10 @@ const (
 
 // Rates other than bounce rate. The priors and limits above that are fractions are multiplied by Kind.Scale.
 const (
-	middle      = 0.3   // from this level to 1 less it, the scale is 1
-	rareKept    = 0.4   // the least that the scale lowers leastKept to, as a multiple
-	absentProof = 25    // how many of an outcome must have been due for none at all to be a collapse
-	rarest      = 0.001 // the level under which it shrinks no further
+	middle         = 0.3   // from this level to 1 less it, the scale is 1
+	rareKept       = 0.4   // the least that the scale lowers leastKept to, as a multiple
+	absentExpected = 25    // how many of an outcome must have been due for none at all to be a collapse
+	rarest         = 0.001 // the level under which it shrinks no further
 )
 
 // crawlers is how much further than the busiest pages the quietest move at a landing: hardly at all, unless something visits every page alike.
@@ -115,26 +115,26 @@ var crawlers = mixture{{0.9, 0.05}, {0.07, 0.4}, {0.03, 1.2}}
 // Counts. Deviations are of the logarithm: 0.1 is about a tenth. They were chosen on
 // the Spack tutorial, and on the first halves of the traffic of the Spack and pvlib docs.
 const (
-	countScale    = 4.0   // what a fraction of bounce rate stands for, as it does in log-odds at a rate of 50%
-	logShift      = 0.6   // the share of a page's usual count that is added before the logarithm is taken
-	clumping      = 1.7   // how much more a week's count varies than its days' differences show, since readers come back
-	clumpingPairs = 10.0  // pairs of days with Poisson noise that join the site's own
-	weeklyNoise   = 0.004 // the variance of a week that no number of visits lessens
-	countMemory   = 0.72  // driftMemory for counts, whose bad spells are shorter
-	countTrend    = 3.4   // standard errors by which a count's trend must stand out: its drift often looks like one, and seldom goes on
-	countWalk     = 0.03  // levelWalk for counts: readers come and go for good more than their habits change
-	busyPage      = 10.0  // visits a day at which a page's drift is as large as its counting noise over a week
-	countFreedom  = 20    // baseFreedom for counts, whose errors have heavier tails
-	countSurge    = 4.0   // the multiple of its share that is more than an edit brings a page
-	reboundDoubt  = 0.25  // how far the share of a dip that comes back may be from the model's, on one site in one season
-	ownRebound    = 0.15  // and how far from the controls', for pages that slipped together
-	spreadPages   = 1     // pages that agree, which join an edit's own when their disagreement is judged
-	joltProof     = 3.5   // standard deviations of the edited pages' joint surprise from which their rebound is more in doubt; at twice that, it is unknown
-	burstProof    = 4.0   // standard deviations of counting noise by which a burst stands out from the rest of its window
-	burstRatio    = 1.45  // and the least multiple of the rest that it is, or they are of it
-	siteLeap      = 0.38  // a move of the controls that is more than a season's
-	spikeDays     = 28    // the days among which one is judged a spike
-	dipDays       = 28    // the days before a landing by which a page is seen to have slipped
+	countScale     = 4.0   // what a fraction of bounce rate stands for, as it does in log-odds at a rate of 50%
+	logShift       = 0.6   // the share of a page's usual count that is added before the logarithm is taken
+	overdispersion = 1.7   // how much more a week's count varies than its days' differences show, since readers come back
+	poissonPairs   = 10.0  // pairs of days with Poisson noise that join the site's own
+	weeklyNoise    = 0.004 // the variance of a week that no number of visits lessens
+	countMemory    = 0.72  // driftMemory for counts, whose bad spells are shorter
+	countTrend     = 3.4   // standard errors by which a count's trend must stand out: its drift often looks like one, and seldom goes on
+	countWalk      = 0.03  // levelWalk for counts: readers come and go for good more than their habits change
+	busyPage       = 10.0  // visits a day at which a page's drift is as large as its counting noise over a week
+	countFreedom   = 20    // baseFreedom for counts, whose errors have heavier tails
+	countSurge     = 4.0   // the multiple of its share that is more than an edit brings a page
+	reboundSD      = 0.25  // how far the share of a dip that comes back may be from the model's, on one site in one season
+	ownRebound     = 0.15  // and how far from the controls', for pages that slipped together
+	spreadPages    = 1     // pages that agree, which join an edit's own when their disagreement is judged
+	jointResidualZ = 3.5   // standard deviations of the edited pages' joint surprise from which their rebound is more in doubt; at twice that, it is unknown
+	burstZ         = 4.0   // standard deviations of counting noise by which a burst stands out from the rest of its window
+	burstRatio     = 1.45  // and the least multiple of the rest that it is, or they are of it
+	siteLeap       = 0.38  // a move of the controls that is more than a season's
+	spikeDays      = 28    // the days among which one is judged a spike
+	dipDays        = 28    // the days before a landing by which a page is seen to have slipped
 )
 
 // Bounds on the work, beyond which more adds no precision.

@@ -55,7 +55,7 @@ func tenuresByURL(pages []*page) map[string][]*tenure {
 			}
 			if e.wasURL != "" {
 				last := held[len(held)-1]
-				last.until, last.replaced = e.day, e.Change == hostChange && e.breaks
+				last.until, last.replaced = e.day, e.Change == hostChange && e.isStep
 			}
 			if e.url != "" {
 				held = append(held, &tenure{page: p, url: e.url, from: e.day, until: forever})

@@ -8,8 +8,8 @@ import (
 	"afterword/stats"
 )
 
-// misleadingCount refuses a window in which something other than the edit decides a count's result.
-func (w *window) misleadingCount() *refusal {
+// confoundedCount refuses a window in which something other than the edit decides a count's result.
+func (w *window) confoundedCount() *refusal {
 	r := &w.result
 	switch {
 	case r.P() >= stats.Alpha:

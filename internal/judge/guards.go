@@ -48,15 +48,15 @@ func (w *window) leftOutByAnalysis() (pages []editedPage) {
 	return pages
 }
 
-// misleading refuses a window in which something other than the edit decides the result.
-func (w *window) misleading() *refusal {
+// confounded refuses a window in which something other than the edit decides the result.
+func (w *window) confounded() *refusal {
 	switch margin := points(w.result.Margin(stats.Alpha)); {
 	case w.result.Collapse != nil:
 		return w.collapsed(w.result.Collapse)
 	case w.refusal != nil:
 		return w.mostlyLeftOut()
 	case w.settings.Metric.Count:
-		return w.misleadingCount()
+		return w.confoundedCount()
 	case w.uncounted():
 		return refuse(model.TrackingChanged, "why.rate_stuck", nil)
 	case margin > w.maxMargin() && w.holdOut != nil:

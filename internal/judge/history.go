@@ -26,7 +26,7 @@ func (s *Site) Histories() (all []model.PageHistory) {
 			if !e.Indirect {
 				h.File = e.Change.Path
 			}
-			if e.Commit != "" && (e.breaks || e.Change.Edit != "") {
+			if e.Commit != "" && (e.isStep || e.Change.Edit != "") {
 				h.Changes = append(h.Changes, model.PageChange{Day: e.day, Commit: e.Commit, Edit: e.Change.Edit})
 			}
 		}

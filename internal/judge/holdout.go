@@ -60,7 +60,7 @@ func (s *Site) editOf(h *holdOut) (first *event) {
 			if c.Claim.Skill != h.Skill || c.Edit == "" || !h.Awaits(c.Arrived) || first != nil && !c.Arrived.Before(first.Change.Arrived) {
 				continue
 			}
-			if e.breaks || len(without(h.toEdit, s.byEdit[c.Edit])) == 0 {
+			if e.isStep || len(without(h.toEdit, s.byEdit[c.Edit])) == 0 {
 				first = e
 			}
 		}
@@ -116,7 +116,7 @@ func (t *trial) deviation(h *holdOut, through model.Day) string {
 	for i, p := range h.held {
 		for j := range p.events {
 			e := &p.events[j]
-			bySkill := e.breaks && e.Change.Claim.Skill == h.Skill && !e.Change.Arrived.Before(h.Created) && e.day <= through
+			bySkill := e.isStep && e.Change.Claim.Skill == h.Skill && !e.Change.Arrived.Before(h.Created) && e.day <= through
 			if bySkill || t.owns(e) {
 				return message.Say("plan.changed_held_out", args{"page": message.Verbatim(h.Pairs[i].HeldOut)}).In(t.settings.Language)
 			}

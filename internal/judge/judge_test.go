@@ -148,9 +148,9 @@ func TestAnEditWaitsLongerOnlyWhereThatWillBeEnough(t *testing.T) {
 	var paidOff rate
 	for page := range r.Pages {
 		v := must(Measure(t.Context(), r.Traffic(), defaults, s.today, landing, r.Pages[page:page+1], 0)).Verdict
-		if v.WindowDays > patience {
+		if v.WindowDays > usualWait {
 			paidOff.add(v.Outcome.Measured())
-		} else if v.WindowDays == patience && v.Reason == model.TooNoisy && page%4 == 0 {
+		} else if v.WindowDays == usualWait && v.Reason == model.TooNoisy && page%4 == 0 {
 			longest := must(Measure(t.Context(), r.Traffic(), defaults, s.today, landing, r.Pages[page:page+1], Lookahead)).Verdict
 			if longest.Measurement != nil && longest.High-longest.Effect < 7 {
 				t.Errorf("page %d was given up on, although the longest window gives %+v", page, longest.Measurement)

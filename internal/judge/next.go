@@ -97,7 +97,7 @@ func (a availability) holds(h *holdOut) bool {
 func (w *window) nextPages(completed model.Day) (urls []string) {
 	const count = 3
 	a := availability{w.Site, completed, func(e *event) bool {
-		return (e.Change.Claim.Skill != "" || e.breaks && e.wasURL != "") && w.due(e.day, Lookahead) > completed
+		return (e.Change.Claim.Skill != "" || e.isStep && e.wasURL != "") && w.due(e.day, Lookahead) > completed
 	}}
 	ranked := a.rank(w.landing+1, w.end)
 	if w.holdOut != nil {

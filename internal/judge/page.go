@@ -32,7 +32,7 @@ func newPage(events []event) *page {
 		if e.url != e.wasURL || e.Original != original {
 			p.moves, original = append(p.moves, e), e.Original
 		}
-		if e.breaks {
+		if e.isStep {
 			p.material = append(p.material, e)
 		}
 	}
@@ -45,7 +45,7 @@ func newPage(events []event) *page {
 type event struct {
 	*model.PageEvent
 	day    model.Day
-	breaks bool   // it is material, or publishes or removes the page
+	isStep bool   // it is material, or publishes or removes the page
 	url    string // afterwards, with the site's prefix; empty if unpublished
 	wasURL string // likewise, before
 }
@@ -129,7 +129,7 @@ func (s *Site) date(history []model.PageEvent) []event {
 				continue
 			}
 			last := events[len(events)-1]
-			e := event{day: move.Until, breaks: move.Replaced, wasURL: url}
+			e := event{day: move.Until, isStep: move.Replaced, wasURL: url}
 			e.PageEvent = &model.PageEvent{Change: hostChange, Indirect: true, Material: move.Replaced, URL: last.URL, Original: last.Original}
 			if move.Replaced { // with other readers and maybe other text, it is as if removed and published afresh
 				events, e.wasURL = append(events, e), ""
@@ -149,7 +149,7 @@ func (s *Site) date(history []model.PageEvent) []event {
 			url = model.WithPrefix(prefix(), e.URL)
 		}
 		e.url = url
-		e.breaks = e.Material || e.publishes()
+		e.isStep = e.Material || e.publishes()
 		events = append(events, e)
 	}
 	movePrefixUntil(s.today - 1)

@@ -69,7 +69,7 @@ func (o *Outlook) Plan(ctx context.Context, r PlanRequest) (model.Plan, error) {
 		if err != nil || plan.Enough() {
 			return plan, err
 		}
-		if i == 0 || plan.Measurable && !best.Measurable || plan.Measurable == best.Measurable && imprecision(plan) <= worthwhile*imprecision(best) {
+		if i == 0 || plan.Measurable && !best.Measurable || plan.Measurable == best.Measurable && imprecision(plan) <= marginGain*imprecision(best) {
 			best = plan
 		}
 	}

@@ -14,11 +14,11 @@ import (
 // what came before. Nothing in this file reads how the edited pages bounced after the landing.
 
 const (
-	// comfortable is the share of max_margin under which a window is not worth prolonging.
+	// ampleMargin is the share of max_margin under which a window is not worth prolonging.
 	// At the default limit itself, an effect of 7 points is missed more often than not.
-	comfortable = 2.0 / 3
-	// worthwhile is the share of a margin between the two that the next window must promise to come under.
-	worthwhile = 0.92
+	ampleMargin = 2.0 / 3
+	// marginGain is the share of a margin between the two that the next window must promise to come under.
+	marginGain = 0.92
 )
 
 // counted returns the counts of the pages that are still in the window, and of those with the ones too quiet to be.
@@ -95,7 +95,7 @@ func (w *window) noisy() *refusal {
 }
 
 // worthWaiting reports whether to go on to the next window. One that is not precise enough always does,
-// until it is the last that patience allows. Otherwise the next must promise enough, if visits go on as they have.
+// until it is the last within usualWait. Otherwise the next must promise enough, if visits go on as they have.
 func (w *window) worthWaiting(ctx context.Context, last bool) (bool, error) {
 	i := slices.Index(w.windows, w.days)
 	var wanted float64
@@ -106,8 +106,8 @@ func (w *window) worthWaiting(ctx context.Context, last bool) (bool, error) {
 		return false, nil
 	case w.refusal != nil:
 		wanted = w.maxMargin()
-	case !last && w.margin > comfortable*w.maxMargin():
-		wanted = worthwhile * w.margin
+	case !last && w.margin > ampleMargin*w.maxMargin():
+		wanted = marginGain * w.margin
 	default:
 		return false, nil
 	}

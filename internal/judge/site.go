@@ -28,10 +28,10 @@ const (
 )
 
 // windows are tried in turn, until one is precise enough.
-var windows = []int{14, 28, patience, Lookahead}
+var windows = []int{14, 28, usualWait, Lookahead}
 
-// patience is the longest window that an edit waits for without good reason to think that it will be enough.
-const patience = 56
+// usualWait is the longest window that an edit waits for without good reason to think that it will be enough.
+const usualWait = 56
 
 // CheckWindow reports whether a window of fixed length can be judged.
 func CheckWindow(days int) error {

@@ -128,13 +128,13 @@ func groupBySkill(edits []scoredEdit) map[string][]scoredEdit {
 // scoredEvents returns an edit's material changes, less those that are partly someone else's,
 // and those to pages that were left out for more than being quiet or crowded.
 func (s *Site) scoredEvents(edit *model.Edit) (events []*event) {
-	spoilt := map[string]bool{}
+	excluded := map[string]bool{}
 	for _, p := range edit.LeftOut {
-		spoilt[p.Page] = !thinOrCrowded(p.Reason)
+		excluded[p.Page] = !thinOrCrowded(p.Reason)
 	}
 	for _, p := range s.byEdit[edit.ID] {
 		for i := range p.events {
-			if e := &p.events[i]; e.Change.Edit == edit.ID && e.rewrites() && !e.Change.Claim.Mixed && !spoilt[e.url] {
+			if e := &p.events[i]; e.Change.Edit == edit.ID && e.rewrites() && !e.Change.Claim.Mixed && !excluded[e.url] {
 				events = append(events, e)
 			}
 		}
@@ -187,7 +187,7 @@ func (s *Site) estimate(ctx context.Context, edits []scoredEdit, withOthers bool
 	for _, p := range stats.Sample(busiestFirst(others, func(p *page) int { return visits[p.index] }), stats.MaxControls) {
 		pages = append(pages, withSteps(p))
 	}
-	means, err := stats.Score(ctx, s.metric(patience), pages, int32(from), int32(through))
+	means, err := stats.Score(ctx, s.metric(usualWait), pages, int32(from), int32(through))
 	var estimates []model.SkillEstimate
 	bySkill := groupBySkill(edits)
 	for _, skill := range slices.Sorted(maps.Keys(means)) {

@@ -66,7 +66,7 @@ func (t *trial) rivals(p *page) (rivals []*event) {
 		}
 		addsUp := !e.Indirect && rewritten > 0 && document.Material(rewritten, e.Change.Document.Words)
 		asLarge := !own.material && t.skill != "" && claim.Skill != "" && (claim.Skill != t.skill || e.day == t.landing) && diff.Words >= own.words
-		if e.breaks || addsUp || asLarge {
+		if e.isStep || addsUp || asLarge {
 			rivals, rewritten = append(rivals, e), 0
 		}
 	}
@@ -83,7 +83,7 @@ type size struct {
 func (t *trial) sizeOn(p *page) (s size) {
 	for i := range p.events {
 		if e := &p.events[i]; t.owns(e) {
-			s = size{s.material || e.breaks, s.words + e.Change.Diff.Words}
+			s = size{s.material || e.isStep, s.words + e.Change.Diff.Words}
 		}
 	}
 	return s

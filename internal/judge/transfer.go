@@ -12,10 +12,10 @@ import (
 
 // When a count's effect is put down to readers who only moved.
 const (
-	transferProof  = 3.0 // standard deviations by which another page must have moved, on a site of up to 90 pages
-	sharedProof    = 2.0 // likewise for each of several pages
+	transferZ      = 3.0 // standard deviations by which another page must have moved, on a site of up to 90 pages
+	sharedZ        = 2.0 // likewise for each of several pages
 	sharedPages    = 3   // and how many are several, on a site of up to 60
-	rivalProof     = 1.5 // likewise for one of the edit's own pages, which the edit should have moved the same way
+	rivalZ         = 1.5 // likewise for one of the edit's own pages, which the edit should have moved the same way
 	transferShare  = 0.5 // of the edited pages' gain or loss, that such pages must account for
 	transferExcess = 2.0 // the multiple of it beyond which one page's move has some other cause
 )
@@ -24,12 +24,12 @@ const (
 func (w *window) transferred() *refusal {
 	days := float64(w.covered(w.firstDay(), w.end, w.daily))
 	others := w.shifts(days)
-	l := ledger{way: math.Copysign(1, w.result.Effect), wander: wanderOf(others)}
+	l := balance{way: math.Copysign(1, w.result.Effect), wander: wanderOf(others)}
 	folders, names, furthest := map[string]bool{}, map[string]bool{}, 0.0
 	for i, p := range w.result.Pages {
 		s := shift{url: w.studied[i].url, observed: days * p.Observed, due: days * p.Expected}
 		folders[path.Dir(s.url)], names[path.Base(s.url)], furthest = true, true, max(furthest, l.way*s.deviations(l.wander))
-		if l.way*s.deviations(l.wander) < -rivalProof {
+		if l.way*s.deviations(l.wander) < -rivalZ {
 			l.rivals = append(l.rivals, s)
 		} else {
 			l.gain += l.way * (s.observed - s.due)
@@ -37,15 +37,15 @@ func (w *window) transferred() *refusal {
 	}
 	// New pages find readers all the time. They took them from the edited pages only if one of those plainly lost some.
 	others = slices.DeleteFunc(others, func(s shift) bool {
-		return s.due < s.observed/10 && furthest < transferProof && !names[path.Base(s.url)]
+		return s.due < s.observed/10 && furthest < transferZ && !names[path.Base(s.url)]
 	})
 	// On a large site some page has always moved as far, so the edited pages' kin are also asked apart.
-	kin := slices.DeleteFunc(slices.Clone(others), func(s shift) bool { return !folders[path.Dir(s.url)] && !names[path.Base(s.url)] })
-	for _, circle := range [][]shift{nil, kin, others} {
-		pages := float64(len(circle) + 1)
-		donors, lost := l.donors(circle, max(transferProof, math.Sqrt(2*math.Log(pages))))
+	related := slices.DeleteFunc(slices.Clone(others), func(s shift) bool { return !folders[path.Dir(s.url)] && !names[path.Base(s.url)] })
+	for _, group := range [][]shift{nil, related, others} {
+		pages := float64(len(group) + 1)
+		donors, lost := l.donors(group, max(transferZ, math.Sqrt(2*math.Log(pages))))
 		if donors == nil { // several pages need each show less than one alone
-			if donors, lost = l.donors(circle, sharedProof); float64(len(donors)) < max(sharedPages, pages/20) {
+			if donors, lost = l.donors(group, sharedZ); float64(len(donors)) < max(sharedPages, pages/20) {
 				continue
 			}
 		}
@@ -54,15 +54,15 @@ func (w *window) transferred() *refusal {
 	return nil
 }
 
-// A ledger is what an edit's pages gained or, where way is -1, lost.
-type ledger struct {
+// A balance is what an edit's pages gained or, where way is -1, lost.
+type balance struct {
 	way, wander float64
 	gain        float64
 	rivals      []shift // those of them that went the other way
 }
 
 // donors returns the rivals and those of some other pages that plainly went the other way, if together they account for the gain.
-func (l ledger) donors(others []shift, proof float64) (donors []shift, lost float64) {
+func (l balance) donors(others []shift, proof float64) (donors []shift, lost float64) {
 	chance := 0.0
 	donors = slices.Clone(l.rivals)
 	for _, s := range others {
@@ -77,16 +77,16 @@ func (l ledger) donors(others []shift, proof float64) (donors []shift, lost floa
 	for _, s := range donors {
 		lost += s.size()
 	}
-	if lost <= max(transferShare*l.gain, transferProof*chance) {
+	if lost <= max(transferShare*l.gain, transferZ*chance) {
 		return nil, 0
 	}
 	return donors, lost
 }
 
 func (w *window) transfer(donors []shift, gain, lost float64) *refusal {
-	chief := slices.MaxFunc(donors, func(a, b shift) int { return cmp.Compare(a.size(), b.size()) })
-	where := message.Verbatim(chief.url)
-	if chief.url == "" {
+	largest := slices.MaxFunc(donors, func(a, b shift) int { return cmp.Compare(a.size(), b.size()) })
+	where := message.Verbatim(largest.url)
+	if largest.url == "" {
 		where = message.Say("why.where.unmatched", nil)
 	}
 	figures := args{"ours": w.sample(int(math.Abs(gain))), "theirs": w.sample(int(lost)), "where": where}

@@ -64,8 +64,8 @@ func (t *trial) judgeAdmitted(ctx context.Context) (model.Judgement, error) {
 
 // decide takes the shortest complete window that is precise enough.
 func (t *trial) decide(ctx context.Context) (model.Judgement, error) {
-	if r := t.incurable(); r != nil {
-		return t.unseen(model.CannotTell, r), nil
+	if r := t.immediateRefusal(); r != nil {
+		return t.beforeWindow(model.CannotTell, r), nil
 	}
 	for i := 0; ; i++ {
 		days := t.windows[i]
@@ -92,8 +92,8 @@ func (t *trial) baselineKnown() bool { return len(t.daysFrom(t.landing)) > 0 }
 
 func (t *trial) shortHistory() bool { return t.baselineKnown() && t.history < minHistory }
 
-// incurable returns the refusal, if there is one, that no wait can cure.
-func (t *trial) incurable() *refusal {
+// immediateRefusal returns the refusal, if there is one, that no wait can cure.
+func (t *trial) immediateRefusal() *refusal {
 	switch {
 	case len(t.edited) == 0:
 		return refuse(model.NoPages, "why.no_pages", nil)
@@ -135,13 +135,13 @@ func (t *trial) wait(days int, due model.Day) model.Judgement {
 	default:
 		r = refuse(model.AwaitingTraffic, "why.traffic_ends", args{"end": message.Date(t.days[len(t.days)-1].day), "date": end})
 	}
-	j := t.unseen(model.Waiting, r)
+	j := t.beforeWindow(model.Waiting, r)
 	j.Verdict.NextLook = max(due, t.today) // late traffic may come at any moment
 	return j
 }
 
-// unseen returns a judgement that holds nothing from after the landing.
-func (t *trial) unseen(outcome model.Outcome, r *refusal) model.Judgement {
+// beforeWindow returns a judgement that holds nothing from after the landing.
+func (t *trial) beforeWindow(outcome model.Outcome, r *refusal) model.Judgement {
 	j := t.describe(t.edited, nil, t.landing-1)
 	j.Verdict.Outcome, j.Verdict.Reason, j.Verdict.Explanation = outcome, r.reason, t.explain(r)
 	return j

@@ -26,9 +26,9 @@ type window struct {
 
 // look studies the window, and reports whether its verdict stands.
 func (w *window) look(ctx context.Context) (stands bool, err error) {
-	last := w.days >= min(patience, w.windows[len(w.windows)-1])
+	last := w.days >= min(usualWait, w.windows[len(w.windows)-1])
 	study := w.study()
-	if w.refusal = w.unfit(); w.refusal != nil {
+	if w.refusal = w.inestimable(); w.refusal != nil {
 		return last || w.refusal.lasting, nil
 	}
 	if !last && (w.thin() != nil || w.plainlyNoisy()) {
@@ -56,7 +56,7 @@ func (w *window) look(ctx context.Context) (stands bool, err error) {
 	if w.result, err = w.analysis.Result(ctx); err != nil {
 		return false, err
 	}
-	if r := w.misleading(); r != nil {
+	if r := w.confounded(); r != nil {
 		w.refusal = r
 	}
 	return true, nil
@@ -85,8 +85,8 @@ func (w *window) study() stats.Study {
 	for _, c := range w.controls {
 		s := &c.span
 		if c.hasMoved() {
-			allowed, spoilt := w.allowForMoves(c.span)
-			if s = &allowed; spoilt != nil {
+			allowed, excluded := w.allowForMoves(c.span)
+			if s = &allowed; excluded != nil {
 				continue
 			}
 		}
@@ -111,8 +111,8 @@ func (w *window) study() stats.Study {
 	return study
 }
 
-// unfit refuses a window that can give no estimate at all.
-func (w *window) unfit() *refusal {
+// inestimable refuses a window that can give no estimate at all.
+func (w *window) inestimable() *refusal {
 	if covered, needed := w.covered(w.landing+1, w.end, w.daily), min(minAfter, w.days/2); covered < needed {
 		return refuse(model.TrackingChanged, "why.missing_days", args{"covered": number(covered), "all": number(w.days), "needed": number(needed)})
 	}
