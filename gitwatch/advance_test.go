@@ -73,12 +73,12 @@ func TestIncludedFilesHaveChanges(t *testing.T) {
 func TestASkillsCommitWithoutDocumentsIsStillAnEdit(t *testing.T) {
 	r := site(t)
 	many := files{}
-	for i := range 2 * maxStandIns {
+	for i := range 2 * maxSampleFiles {
 		many[fmt.Sprint(i, ".css")] = "body {}"
 	}
 	r.Commit("Styles\n\nSkill: theme", many)
 	w := watch(t, r).pass()
-	equal(t, "changes", len(w.claims()), maxStandIns)
+	equal(t, "changes", len(w.claims()), maxSampleFiles)
 	equal(t, "skill", w.edits[0].Skill, "theme")
 }
 

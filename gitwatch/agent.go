@@ -7,16 +7,16 @@ import (
 	"afterword/internal/model"
 )
 
-// AttributeAgents follows [Attribute]. Of the changes that nothing else claims, it gives those that
-// open picks to the AI agents that signed their commits. It makes all such claims afresh.
-func AttributeAgents(commits []model.Commit, open func(*model.Change) bool) {
+// AttributeAgents gives each eligible change that nothing else claims to the AI agents that signed its
+// commit. Call it after [Attribute]. It replaces all earlier claims by agents.
+func AttributeAgents(commits []model.Commit, eligible func(*model.Change) bool) {
 	signers := signers{}
 	for _, s := range steps(commits) {
 		if strength(s.Claim.By) > strength(model.ByAgent) {
 			continue
 		}
 		var claim model.Claim
-		if open(s.Change) && s.undone() == nil {
+		if eligible(s.Change) && s.undone() == nil {
 			claim = signers.claim(&s)
 		}
 		setClaim(s.Change, claim)
@@ -85,7 +85,7 @@ func coAuthors(message string) (signatures []string) {
 	return signatures
 }
 
-// accountOf parts "Name <address>", in lower case. The account is the address or,
+// accountOf splits "Name <address>", in lower case. The account is the address or,
 // for GitHub's [ID+]LOGIN@users.noreply.github.com, the login.
 func accountOf(signature string) (name, account string) {
 	name, rest, _ := strings.Cut(strings.ToLower(signature), "<")

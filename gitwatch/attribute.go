@@ -110,7 +110,7 @@ func (a *attributor) claim(s *step) model.Claim {
 	claim := model.Claim{Skill: best.skill, By: best.by}
 	for _, side := range s.sides {
 		skill := a.labelFor(s, side.Hash, side.Author, side.Message).skill
-		if skill == "" { // the merge speaks for it
+		if skill == "" { // an unlabelled side commit takes the merge's label
 			skill = own.skill
 		}
 		if best.skill != "" && slices.Contains(side.Material, s.Path) && (skill == "" || joinNames(best.skill, skill) != best.skill) {

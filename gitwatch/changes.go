@@ -16,8 +16,8 @@ const (
 	// maxOthers is how many of a commit's other files are kept. A commit with more is
 	// compared again if they are needed, since code can outweigh documents a thousandfold.
 	maxOthers = 16
-	// maxStandIns is how many files stand for a skill's commit that changed no document.
-	maxStandIns = 5
+	// maxSampleFiles is how many files are kept of a skill's commit that changed no document, so that it still makes an edit.
+	maxSampleFiles = 5
 )
 
 // listFiles compares a commit with its first parent.
@@ -97,7 +97,7 @@ func (c *newCommit) otherFiles(r *objects.Reader, included document.Included) (f
 		return nil, err
 	}
 	if len(files) == 0 && len(c.changes) == 0 && (hasSkillLine(c.Commit) || slices.ContainsFunc(c.sides, hasSkillLine)) {
-		files = c.others[:min(len(c.others), maxStandIns)]
+		files = c.others[:min(len(c.others), maxSampleFiles)]
 		return files, r.Retain(len(files) * changeSize)
 	}
 	return objects.DetectExactRenames(files), nil
@@ -140,4 +140,36 @@ func (r *Repo) addChanges(fresh []newCommit, files [][]objects.FileDiff) error {
 		}
 		return nil
 	})
+}
+
+// Bytes that a commit and a change take in memory besides their text. A history is
+// held whole, so its size is charged to the reader's budget as it grows.
+const (
+	commitSize   = 500
+	changeSize   = 600
+	sideFileSize = 50 // a file that a merged commit touched
+	stringSize   = 16
+)
+
+func sizeOfDocument(d *model.Document) int {
+	r := &d.Route
+	size := len(r.Slug) + len(r.ID) + len(r.URL) + len(r.Permalink) + len(r.Title) + len(r.Date) + len(r.Categories)
+	for _, reference := range d.Includes {
+		size += stringSize + len(reference)
+	}
+	return size
+}
+
+func sizeOfHistory(commits []model.Commit) (size int) {
+	for i := range commits {
+		c := &commits[i]
+		size += commitSize + len(c.Author) + len(c.Message)
+		for j := range c.Merged {
+			size += commitSize + len(c.Merged[j].Message)
+		}
+		for j := range c.Changes {
+			size += changeSize + len(c.Changes[j].Path) + sizeOfDocument(&c.Changes[j].Document)
+		}
+	}
+	return size
 }

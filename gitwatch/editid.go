@@ -25,8 +25,8 @@ func (k editKey) id(site string) string {
 // measured reports whether an edit's verdict is final, which fixes its commits too.
 func (g Grouping) measured(id string) bool { return g.Stored[id].Outcome.Measured() }
 
-// split leaves each edit that is not yet measured the changes of one source: its direct
-// commits, since they would be given its ID afresh, or else those of its first change.
+// split breaks up each unmeasured edit whose changes have several sources. The ID stays with its direct
+// commits, which would be given the same one afresh, or else with the source of its first change.
 func (g Grouping) split(members []member) {
 	keeps := map[string]string{} // the source, by edit
 	for _, m := range members {

@@ -15,12 +15,12 @@ func (r *Repo) inherit(fresh []model.Commit, removed []*model.Removal) error {
 	if len(removed) == 0 {
 		return nil
 	}
-	heirs := r.inheritByCommit(fresh, removed)
+	unpaired := r.inheritByCommit(fresh, removed)
 	for _, key := range []func(*model.Change) string{
 		func(c *model.Change) string { return c.Path },
 		func(c *model.Change) string { return path.Base(c.Path) + "\x00" + c.Digest }, // the rewrite moved folders
 	} {
-		heirs = r.inheritByLines(heirs, removed, key)
+		unpaired = r.inheritByLines(unpaired, removed, key)
 	}
 	return r.Err()
 }
@@ -47,7 +47,7 @@ func (r *Repo) inheritByCommit(fresh []model.Commit, removed []*model.Removal) (
 		for _, removal := range earlier {
 			byPath[removal.Change.Path], removal.Returned = &removal.Change, returned
 		}
-		evidence := newEvidence(c)
+		text := newCommitText(c)
 		for j := range c.Changes {
 			if r.Err() != nil {
 				return nil
@@ -55,32 +55,32 @@ func (r *Repo) inheritByCommit(fresh []model.Commit, removed []*model.Removal) (
 			change := &c.Changes[j]
 			change.Arrived = earlier[0].Change.Arrived // for a file that older code passed over
 			if old := byPath[change.Path]; old != nil {
-				change.Arrived, change.Claim, change.Edit = old.Arrived, evidence.reopen(old.Claim), old.Edit
+				change.Arrived, change.Claim, change.Edit = old.Arrived, text.reopen(old.Claim), old.Edit
 			}
 		}
 	}
 	return others
 }
 
-// inheritByLines pairs heirs with the removals of the same key that changed the same lines, and returns the other heirs.
-func (r *Repo) inheritByLines(heirs []*model.Change, removed []*model.Removal, key func(*model.Change) string) []*model.Change {
+// inheritByLines pairs changes with the removals of the same key that changed the same lines, and returns those left unpaired.
+func (r *Repo) inheritByLines(unpaired []*model.Change, removed []*model.Removal, key func(*model.Change) string) []*model.Change {
 	waiting := map[string][]*model.Removal{}
 	for _, removal := range removed {
 		if removal.Returned.IsZero() {
 			waiting[key(&removal.Change)] = append(waiting[key(&removal.Change)], removal)
 		}
 	}
-	return lists.Filter(heirs, func(heir *model.Change) bool {
+	return lists.Filter(unpaired, func(change *model.Change) bool {
 		if r.Err() != nil {
 			return false
 		}
-		candidates := waiting[key(heir)]
-		from, to := findRun(candidates, digestOf(heir))
+		candidates := waiting[key(change)]
+		from, to := findRun(candidates, digestOf(change))
 		if from == to {
 			return true
 		}
-		succeed(heir, candidates[from:to])
-		waiting[key(heir)] = slices.Delete(candidates, from, to)
+		inheritFrom(change, candidates[from:to])
+		waiting[key(change)] = slices.Delete(candidates, from, to)
 		return false
 	})
 }
@@ -100,9 +100,9 @@ func findRun(removals []*model.Removal, want digest) (from, to int) {
 	return 0, 0
 }
 
-// succeed makes change the heir of the first skill's change among parts or,
-// failing that, of the first that was in an edit.
-func succeed(change *model.Change, parts []*model.Removal) {
+// inheritFrom gives a change the arrival, claim and edit of one of the parts that it was squashed
+// from: the first that a skill made or, failing that, the first that was in an edit.
+func inheritFrom(change *model.Change, parts []*model.Removal) {
 	first := slices.IndexFunc(parts, func(p *model.Removal) bool { return p.Change.Claim.Skill != "" })
 	if first < 0 {
 		first = max(0, slices.IndexFunc(parts, func(p *model.Removal) bool { return p.Change.Edit != "" }))

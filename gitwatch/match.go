@@ -1,41 +1,12 @@
 package gitwatch
 
 import (
-	"context"
-	"fmt"
 	"slices"
 	"strings"
 
-	"afterword/gitwatch/internal/local"
 	"afterword/gitwatch/internal/proposal"
 	"afterword/internal/model"
 )
-
-// MaxPatch is the size of the largest patch, in bytes.
-const MaxPatch = proposal.MaxPatch
-
-// PatchFiles checks a unified diff, and lists its files by their names after it and before it.
-func PatchFiles(patch string) (names, oldNames []string, err error) { return proposal.Files(patch) }
-
-// PatchText returns a patch as UTF-8, with plain line ends.
-func PatchText(patch string) (string, error) { return proposal.Text(patch) }
-
-// CheckoutOf returns the top of the checkout that holds dir, or "" if none does.
-func CheckoutOf(dir string) string { return local.CheckoutOf(dir) }
-
-// WorkTreePatch returns the uncommitted changes of the checkout that holds dir,
-// to documents and the files that they include.
-func WorkTreePatch(ctx context.Context, dir string) (patch string, err error) {
-	repo, err := local.Open(ctx, dir)
-	if err == nil {
-		defer repo.Objects.Close()
-		patch, err = repo.Uncommitted()
-	}
-	if err != nil {
-		return "", fmt.Errorf("checkout %s: %w", dir, err)
-	}
-	return patch, nil
-}
 
 // Match claims the changes that landed a proposal.
 // It may be called again as history grows: files land one by one.
@@ -100,4 +71,25 @@ func findCommit(commits []model.Commit, name string) *model.Commit {
 		return nil
 	}
 	return found[0]
+}
+
+// A Growth is the commits that a history has gained. It tells, without reading
+// their patches, which of the proposals that were matched before need matching again.
+type Growth struct {
+	fresh   []model.Commit
+	touched proposal.Touched
+}
+
+// GrowthOf returns the commits that follow the first kept ones.
+func GrowthOf(commits []model.Commit, kept int) Growth {
+	return Growth{commits[kept:], proposal.TouchedSince(commits, kept)}
+}
+
+// MayLand reports whether the new commits could hold any part of a proposal.
+func (g Growth) MayLand(p model.Proposal) bool {
+	if p.Commit != "" {
+		return findCommit(g.fresh, p.Commit) != nil
+	}
+	unknown := len(p.OldFiles) == 0 // format 1 did not record them
+	return unknown || slices.ContainsFunc(p.Files, g.touched.Includes) || slices.ContainsFunc(p.OldFiles, g.touched.Includes)
 }

@@ -15,7 +15,7 @@ const (
 	maxRemovals = 50_000
 )
 
-// removalsOf returns a Removal for each change of before[kept:], none of which is known to have an heir yet.
+// removalsOf returns a Removal for each change of before[kept:], whether or not the new commits repeat it.
 func removalsOf(before, after []model.Commit, kept int, p Period) []model.Removal {
 	if kept == len(before) {
 		return nil

@@ -20,10 +20,10 @@ func upToDate(commits []model.Commit) []model.Commit {
 	return commits
 }
 
-// evidence is the text of a commit that claims can have been read from, in lower case.
-type evidence struct{ messages, skillLines string }
+// commitText is the text of a commit that claims can have been read from, in lower case.
+type commitText struct{ messages, skillLines string }
 
-func newEvidence(c *model.Commit) evidence {
+func newCommitText(c *model.Commit) commitText {
 	var messages, skillLines strings.Builder
 	messages.WriteString(strings.ToLower(c.Message))
 	for _, side := range c.Merged {
@@ -34,16 +34,16 @@ func newEvidence(c *model.Commit) evidence {
 			skillLines.WriteString(rest)
 		}
 	}
-	return evidence{messages.String(), skillLines.String()}
+	return commitText{messages.String(), skillLines.String()}
 }
 
-// reopen strips a claim that was read from the commit's own messages of its strength, so that
-// Attribute reads it afresh. Any other cannot be: a proposal's, a platform's, or one that
-// the change inherited from a commit which a force-push replaced.
-func (e evidence) reopen(claim model.Claim) model.Claim {
+// reopen clears the attribution of a claim that came from the commit's own messages, so that Attribute
+// reads it afresh. Other claims are kept, since their evidence is not in the commit: a proposal's,
+// a platform's, or one inherited from a commit that a force-push replaced.
+func (t commitText) reopen(claim model.Claim) model.Claim {
 	name, _, _ := strings.Cut(claim.Skill, "+")
-	if claim.By == model.BySkillLine && strings.Contains(e.skillLines, name) ||
-		claim.By == model.ByMention && (strings.Contains(e.messages, "/"+name) || strings.Contains(e.messages, "$"+name)) {
+	if claim.By == model.BySkillLine && strings.Contains(t.skillLines, name) ||
+		claim.By == model.ByMention && (strings.Contains(t.messages, "/"+name) || strings.Contains(t.messages, "$"+name)) {
 		claim.By = ""
 	}
 	return claim

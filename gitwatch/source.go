@@ -66,8 +66,8 @@ func (f *sourceFinder) find(s *step) source {
 	return found
 }
 
-// fit ranks the proposals that landed in one change by how well they agree with its claim. Of
-// equals the widest wins, so that a skill which proposes again as its work grows makes one edit.
+// fit ranks the proposals that landed in one change by how well they agree with its claim. A tie goes to
+// the one with the most files, so that a skill which proposes again as its work grows makes one edit.
 func (f *sourceFinder) fit(id string, claim model.Claim) (rank int) {
 	p := f.proposals[id]
 	if p.Thread == claim.Thread {

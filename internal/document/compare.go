@@ -28,7 +28,8 @@ func Compare(before, after *Text) model.Diff {
 	title := differ(before.title, after.title)
 	description := differ(before.description, after.description)
 	body := differ(before.body, after.body)
-	// A heading that a retitling leaves as it was joins or leaves the body, although nothing there has changed.
+	// A heading that repeats the title is not part of the body. So a new title alone moves an
+	// unchanged heading into the body or out of it, which must not count as a change there.
 	if before.title != after.title && body.words() > 0 {
 		if shown := differ(before.shown, after.shown); shown.words() < body.words() {
 			body = shown

@@ -73,3 +73,22 @@ func Parse(path string, content []byte) *Text {
 
 // Document returns what the file says about where it is published and what it draws in.
 func (t *Text) Document() model.Document { return t.doc }
+
+// Included is the set of base names of the files that documents include. Such a
+// file is shown to readers, although it is no document itself.
+type Included map[string]bool
+
+// Add records the references that a file makes, if it is a document.
+func (n Included) Add(file string, references []string) {
+	if len(references) > 0 && Is(file) {
+		for _, reference := range references {
+			n[path.Base(reference)] = true
+		}
+	}
+}
+
+// Has reports whether file is included, and is no document. An import may leave out the extension.
+func (n Included) Has(file string) bool {
+	name := path.Base(file)
+	return (n[name] || n[name[:len(name)-len(path.Ext(name))]]) && !Is(file)
+}

@@ -22,7 +22,7 @@ var byteOrderMark = []byte("\uFEFF")
 // FrontMatter is the settings at the head of a file. It is nil if there are none.
 type FrontMatter map[string]any
 
-// Split parts a file into its YAML, TOML or JSON front matter and its body. If
+// Split divides a file into its YAML, TOML or JSON front matter and its body. If
 // the front matter is broken, Split returns the error together with the
 // "key: value" lines that can still be read.
 func Split(content []byte) (front FrontMatter, body []byte, err error) {

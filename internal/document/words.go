@@ -7,7 +7,7 @@ import (
 )
 
 // words is a run of lower-case words, each followed by a space. Punctuation
-// and white space only part words, so emphasis, wrapping and list or table
+// and white space only separate words, so emphasis, wrapping and list or table
 // style leave no trace.
 type words []byte
 

@@ -32,14 +32,14 @@ type budget struct {
 
 type bailout struct{ err error }
 
-// withBudget runs work with so many steps beyond baseSteps. The cure ends the error if they run out.
-func withBudget(ctx context.Context, steps int, cure string, work func(*budget) error) (err error) {
+// withBudget runs work with so many steps beyond baseSteps. The advice ends the error if they run out.
+func withBudget(ctx context.Context, steps int, advice string, work func(*budget) error) (err error) {
 	defer func() {
 		switch p := recover().(type) {
 		case nil:
 		case bailout:
 			if err = p.err; errors.Is(err, ErrOverBudget) {
-				err = fmt.Errorf("%w: %s", err, cure)
+				err = fmt.Errorf("%w: %s", err, advice)
 			}
 		default:
 			panic(p)
@@ -72,8 +72,8 @@ func (b *budget) hold(bytes int) {
 	b.spend(bytes / 4)
 }
 
-// holdText accounts for a name that patterns may have blown up. One of usual length
-// takes no more memory than the change that it comes from, and replaces an older one.
+// holdText accounts for a path or URL that a pattern may have made very long. Only
+// the excess counts as memory, since one of usual length just replaces an older one.
 func (b *budget) holdText(text string) {
 	const usual = 256
 	b.spend(lookupSteps + len(text))

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-func starlight(s *site) {
+func starlight(s *siteConfig) {
 	config := s.config(s.marker).holder("integrations")
 	s.Base, s.Origin = asPrefix(config.get("base").text), asOrigin(config.get("site").text)
 	if src := config.get("srcDir").text; src != "" {
@@ -15,18 +15,18 @@ func starlight(s *site) {
 	}
 }
 
-func mintlify(s *site) {
+func mintlify(s *siteConfig) {
 	s.ignore(s.Dir, s.read(".mintignore"))
 }
 
-func gitbook(s *site) {
+func gitbook(s *siteConfig) {
 	if strings.HasPrefix(s.marker, ".gitbook.") { // the plain rules also serve Docsbook, and sites with no marker
 		s.setRoot(s.config(s.marker).get("root").text)
 	}
 }
 
 // docsify reads window.$docsify. Its pages are hash routes, which Fit finds as a prefix that ends in "/#".
-func docsify(s *site) {
+func docsify(s *siteConfig) {
 	if s.marker == "" {
 		return
 	}
@@ -46,7 +46,7 @@ func docsify(s *site) {
 	}
 }
 
-func vitepress(s *site) {
+func vitepress(s *siteConfig) {
 	var config value
 	for _, name := range []string{".vitepress/config", ".vitepress/config/index", ".vitepress/config/shared"} {
 		config.items = append(config.items, s.config(s.first(withExtensions(name, scriptExtensions))).items...)
@@ -83,7 +83,7 @@ var (
 	sphinxIndexes  = slices.Concat(withExtensions("index", ".rst .md .txt"), withExtensions("contents", ".rst .md .txt"))
 )
 
-func sphinx(s *site) {
+func sphinx(s *siteConfig) {
 	config := s.config(s.marker)
 	top := textOr(config.get("root_doc"), config.get("master_doc").text)
 	if s.marker != "" && top == "" && s.first(sphinxIndexes) == "" {

@@ -37,7 +37,7 @@ type detector struct {
 }
 
 // detect takes, of several sites, the one that the settings point at, or else the one with the most pages.
-func (d *detector) detect() *site {
+func (d *detector) detect() *siteConfig {
 	sites := d.findSites()
 	if d.settings.Root != "" {
 		sites = pointedAt(sites, d.settings.root())
@@ -65,8 +65,8 @@ func (d *detector) detect() *site {
 }
 
 // findSites returns the sites whose markers are near the top of the tree, or on the way to the set root.
-func (d *detector) findSites() []*site {
-	var sites []*site
+func (d *detector) findSites() []*siteConfig {
+	var sites []*siteConfig
 	d.walk(".", func(dir string, entries []fs.DirEntry) bool {
 		if s := d.siteIn(dir, entries); s != nil {
 			sites, d.siteDirs = append(sites, s), append(d.siteDirs, dir)
@@ -86,7 +86,7 @@ func (s Settings) searches(dir string) bool {
 }
 
 // siteIn returns the site whose marker is among a folder's entries, or nil.
-func (d *detector) siteIn(dir string, entries []fs.DirEntry) *site {
+func (d *detector) siteIn(dir string, entries []fs.DirEntry) *siteConfig {
 	var markers []string
 	for _, e := range entries {
 		if isMarker[e.Name()] {
@@ -109,13 +109,13 @@ func (d *detector) siteIn(dir string, entries []fs.DirEntry) *site {
 }
 
 // pointedAt keeps the sites that have root as their folder or a mount or, failing that, the nearest above it.
-func pointedAt(sites []*site, root string) []*site {
-	var exact, above []*site
+func pointedAt(sites []*siteConfig, root string) []*siteConfig {
+	var exact, above []*siteConfig
 	for _, s := range sites {
 		if s.Dir == root || slices.ContainsFunc(s.Mounts, func(m Mount) bool { return m.Dir == root }) {
 			exact = append(exact, s)
 		} else if holds(s.Dir, root) {
-			above = []*site{s}
+			above = []*siteConfig{s}
 		}
 	}
 	if len(exact) > 0 {
@@ -125,7 +125,7 @@ func pointedAt(sites []*site, root string) []*site {
 }
 
 // unmarked returns the site of a tree in which no generator's marker was found.
-func (d *detector) unmarked() *site {
+func (d *detector) unmarked() *siteConfig {
 	g := generatorNamed(d.settings.generator())
 	s := d.newSite(g, ".", "")
 	if g.root != "." && s.hasContent() {

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-func docusaurus(s *site) {
+func docusaurus(s *siteConfig) {
 	config := s.config(s.marker)
 	s.Base, s.Origin = asPrefix(config.find("baseUrl").text), asOrigin(config.holder("baseUrl").get("url").text)
 	s.KeepNumbers = config.find("numberPrefixParser").text == "false"
@@ -48,7 +48,7 @@ func docsPlugins(config value) []value {
 }
 
 // docusaurusDocs mounts each version of one plugin's docs, in the default language or a locale.
-func (s *site) docusaurusDocs(options value, locale string) {
+func (s *siteConfig) docusaurusDocs(options value, locale string) {
 	s.spend(lookupSteps * (1 + len(options.items)))
 	owner, translations := "", "docusaurus-plugin-content-docs"
 	if id := textOr(options.get("id"), "default"); id != "default" {
@@ -89,7 +89,7 @@ func (s *site) docusaurusDocs(options value, locale string) {
 	}
 }
 
-func (s *site) docusaurusBlog(options value, locale string) {
+func (s *siteConfig) docusaurusBlog(options value, locale string) {
 	s.spend(lookupSteps * len(options.items))
 	dir := textOr(options.get("path"), "blog")
 	if locale != "" {

@@ -30,13 +30,13 @@ func ignoreGlobs(dir string, lines []string) []string {
 }
 
 // ignore excludes what a .gitignore-like text in dir names.
-func (s *site) ignore(dir, text string) {
+func (s *siteConfig) ignore(dir, text string) {
 	s.spend(lookupSteps * len(dir) * strings.Count(text, "\n"))
 	s.Exclude = append(s.Exclude, ignoreGlobs(dir, strings.Split(text, "\n"))...)
 }
 
 // globsIn anchors patterns at dir.
-func (s *site) globsIn(dir string, patterns []string) []string {
+func (s *siteConfig) globsIn(dir string, patterns []string) []string {
 	var globs []string
 	for _, pattern := range patterns {
 		s.spend(lookupSteps * (len(dir) + len(pattern)))

@@ -45,8 +45,8 @@ func (h History) Fit(ctx context.Context, pages []model.Page, traffic model.Traf
 	for _, day := range traffic.Days {
 		steps += countSteps * len(day.Counts)
 	}
-	const cure = "its traffic has the pages under too many prefixes; leave out the addresses that are not the site's"
-	err = withBudget(ctx, steps, cure, func(b *budget) error {
+	const advice = "its traffic has the pages under too many prefixes; leave out the addresses that are not the site's"
+	err = withBudget(ctx, steps, advice, func(b *budget) error {
 		m := newMatcher(b, pages, traffic, h.Branch)
 		fit.Prefix, fit.Former = h.track(m)
 		if fit.Detected = h.Prefix == nil; !fit.Detected {

@@ -45,7 +45,8 @@ func (t *tracker) follow(p period) {
 }
 
 // tookOver reports whether the site's prefix has all but lost its visits, and c has them.
-// Unless c came lately it must have gained them, or a broken tag would hand the site to a neighbour.
+// If c had visits of its own, only its gain counts: otherwise a broken analytics tag on the
+// site would look like a move to whichever other prefix is busy.
 func (t *tracker) tookOver(c, own prefixCount, days int) bool {
 	due, gained := t.current.previous*float64(days), float64(c.visits)
 	if c.rival || t.isTranslation(c.candidate) {

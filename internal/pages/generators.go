@@ -8,7 +8,7 @@ import (
 // A generator is one site builder's rules. Its folders start from that of its marker.
 type generator struct {
 	name, title string
-	markers     []string // names of the file that gives it away
+	markers     []string // names of the file that identifies it
 	mention     string   // what that file must say, where its name is common
 	root        string
 
@@ -20,7 +20,7 @@ type generator struct {
 	traits     trait
 	snippets   []string // where includes are sought, besides the file's folder and the root
 
-	configure func(*site) // reads what the configuration changes
+	configure func(*siteConfig) // reads what the configuration changes
 }
 
 // A slugRule says what the slug in front matter stands for.

@@ -9,7 +9,7 @@ import (
 
 var hugoConfigs = slices.Concat(withExtensions("hugo", ".toml .yaml .yml .json"), withExtensions("config", ".toml .yaml .yml .json"))
 
-func hugo(s *site) {
+func hugo(s *siteConfig) {
 	config := s.hugoConfig()
 	// Many programs have a config.yaml, or a config folder.
 	if s.marker != "" && stem(s.marker) != "hugo" && !config.get("baseURL").exists() && !s.exists("archetypes") {
@@ -33,7 +33,7 @@ func hugo(s *site) {
 }
 
 // hugoConfig joins the configuration file with those of config/_default, which are named for their keys.
-func (s *site) hugoConfig() value {
+func (s *siteConfig) hugoConfig() value {
 	config := s.config(s.first(hugoConfigs))
 	languages := value{key: "languages"}
 	for _, name := range s.list("config/_default") {
@@ -51,7 +51,7 @@ func (s *site) hugoConfig() value {
 	return config
 }
 
-func (s *site) hugoMounts(config value, main string) {
+func (s *siteConfig) hugoMounts(config value, main string) {
 	s.Mounts = nil
 	for _, m := range config.get("module", "mounts").items {
 		if url, ok := within("content", path.Clean(m.get("target").text)); ok {
@@ -73,7 +73,7 @@ func (s *site) hugoMounts(config value, main string) {
 }
 
 // hugoPermalinks reads the three forms: by section, by kind and section, and a list of matchers.
-func (s *site) hugoPermalinks(permalinks value) {
+func (s *siteConfig) hugoPermalinks(permalinks value) {
 	add := func(glob, permalink string, sections bool) {
 		s.Patterns = append(s.Patterns, Pattern{Glob: strings.TrimPrefix(glob, "/"), Permalink: permalink, Sections: sections})
 	}

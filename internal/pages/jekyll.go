@@ -13,7 +13,7 @@ var jekyllStyles = map[string]string{
 	"none":   "/:categories/:title",
 }
 
-func jekyll(s *site) {
+func jekyll(s *siteConfig) {
 	config := s.config(s.marker)
 	source := config.get("source").text
 	s.setRoot(source)

@@ -27,7 +27,7 @@ var dirhtml = regexp.MustCompile(`(?m)^[^#\n]*\bdirhtml\b`)
 
 // buildsFolders reports whether a Sphinx site is built with dirhtml. That is chosen on the
 // command line and not in conf.py, so it is sought in the files of whatever publishes the site.
-func (s *site) buildsFolders() bool {
+func (s *siteConfig) buildsFolders() bool {
 	files := s.readTheDocsFiles()
 	if len(files) == 0 {
 		files = append(s.workflows(), ".gitlab-ci.yml", "netlify.toml")

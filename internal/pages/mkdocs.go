@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-func mkdocs(s *site) {
+func mkdocs(s *siteConfig) {
 	config := s.config(s.marker)
 	config.items = append(config.items, s.config(config.get("INHERIT").text).items...)
 	s.setRoot(config.get("docs_dir").text)
@@ -31,7 +31,7 @@ func mkdocs(s *site) {
 }
 
 // mkdocsLanguages reads the settings of mkdocs-static-i18n.
-func (s *site) mkdocsLanguages(plugin value) {
+func (s *siteConfig) mkdocsLanguages(plugin value) {
 	s.Suffixes = map[string]string{}
 	main, inFolders := plugin.get("default_language").text, plugin.get("docs_structure").text == "folder"
 	for _, language := range plugin.get("languages").items {
@@ -49,7 +49,7 @@ func (s *site) mkdocsLanguages(plugin value) {
 }
 
 // mkdocsBlog reads the settings of Material's blog.
-func (s *site) mkdocsBlog(plugin value) {
+func (s *siteConfig) mkdocsBlog(plugin value) {
 	dir := textOr(plugin.get("blog_dir"), "blog")
 	format := strings.NewReplacer("{date}", ":year/:month/:day", "{slug}", ":slug").
 		Replace(textOr(plugin.get("post_url_format"), "{date}/{slug}"))

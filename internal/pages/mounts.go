@@ -35,7 +35,7 @@ func (t *tracer) remount(before Layout) {
 			t.link(f)
 		}
 	}
-	for _, f := range t.touched { // what happened to the others is no edit's doing
+	for _, f := range t.touched { // an unchanged file's new URL is due to the layout, not to an edit
 		if f.changed != t.step {
 			f.cause = t.reconfig
 		}

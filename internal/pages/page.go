@@ -12,8 +12,8 @@ type tracedPage struct {
 
 func (p *tracedPage) last() *model.PageEvent { return &p.Events[len(p.Events)-1] }
 
-// handOver keeps a page at its URL where a new layout puts another file there, as the cut of a version
-// does. Its readers stay with the URL, while the file that went to /next has few and different ones.
+// handOver lets a page stay at its URL when a new layout puts another file there. When Docusaurus cuts
+// a version, for example, readers stay at /docs/a, and docs/a.md goes to /docs/next/a as a new page.
 func (t *tracer) handOver() {
 	displaced := func(f *file) bool { return f.hasPage() && f.url != f.page.last().URL }
 	for _, f := range t.touched {

@@ -8,7 +8,7 @@ import (
 )
 
 // readTheDocsFiles returns the paths of Read the Docs' configuration, beside the site's or at the top.
-func (s *site) readTheDocsFiles() (files []string) {
+func (s *siteConfig) readTheDocsFiles() (files []string) {
 	for _, name := range []string{".readthedocs.yaml", ".readthedocs.yml", "readthedocs.yaml", "readthedocs.yml"} {
 		for _, file := range slices.Compact([]string{s.path(name), name}) {
 			if s.stat(file) {
@@ -21,7 +21,7 @@ func (s *site) readTheDocsFiles() (files []string) {
 }
 
 // workflows returns the paths of the repository's GitHub workflows.
-func (s *site) workflows() (files []string) {
+func (s *siteConfig) workflows() (files []string) {
 	const dir = ".github/workflows"
 	s.inputs = append(s.inputs, dir)
 	for _, e := range s.readDir(dir) {
@@ -36,7 +36,7 @@ var (
 )
 
 // mikeVersion returns the version as which GitHub Actions has mike publish the branch, or "" if that cannot be told.
-func (s *site) mikeVersion() string {
+func (s *siteConfig) mikeVersion() string {
 	deploys, onPush := false, false
 	for _, file := range s.workflows() {
 		text := s.readPath(file)

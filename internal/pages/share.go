@@ -24,36 +24,36 @@ const (
 	ownPage
 )
 
-// A sum is the visits of some days, by the kind of path that they entered on.
-type sum struct {
+// visitTotals is the visits of some days, by the kind of path that they entered on.
+type visitTotals struct {
 	first  model.Day
 	days   int
 	visits [3]int
 }
 
-func (s *sum) add(t sum) {
+func (s *visitTotals) add(t visitTotals) {
 	s.first, s.days = t.first, s.days+t.days
 	for kind, n := range t.visits {
 		s.visits[kind] += n
 	}
 }
 
-func (s sum) matched() int        { return s.visits[ownPage] + s.visits[otherVersion] }
-func (s sum) total() int          { return s.matched() + s.visits[noPage] }
-func (s sum) share(n int) float64 { return float64(n) / float64(max(s.total(), 1)) }
+func (s visitTotals) matched() int        { return s.visits[ownPage] + s.visits[otherVersion] }
+func (s visitTotals) total() int          { return s.matched() + s.visits[noPage] }
+func (s visitTotals) share(n int) float64 { return float64(n) / float64(max(s.total(), 1)) }
 
 // measure says how much of the recent traffic the fit's prefixes explain.
 func (f *Fit) measure(m *matcher) {
 	kinds := f.classify(m)
-	var days []sum // the newest first
+	var days []visitTotals // the newest first
 	for _, day := range slices.Backward(m.traffic.Days[max(0, len(m.traffic.Days)-dropDays):]) {
-		s := sum{first: day.Day, days: 1}
+		s := visitTotals{first: day.Day, days: 1}
 		for _, c := range day.Counts {
 			s.visits[kinds[c.Page]] += int(c.Visits)
 		}
 		days = append(days, s)
 	}
-	var recent sum
+	var recent visitTotals
 	for _, day := range days[:min(len(days), recentDays)] {
 		recent.add(day)
 	}
@@ -100,22 +100,22 @@ func (f *Fit) classify(m *matcher) []pathKind {
 
 // findDrop compares the newest days with the typical block of those before them that matched well.
 // Both the pages' visits and their share must have fallen: a holiday or a busy blog post lowers only one.
-func findDrop(days []sum) *Drop {
-	var blocks []sum
-	var block sum
+func findDrop(days []visitTotals) *Drop {
+	var blocks []visitTotals
+	var block visitTotals
 	for _, day := range days {
 		if block.add(day); block.days >= blockDays && block.total() >= blockVisits {
-			blocks, block = append(blocks, block), sum{}
+			blocks, block = append(blocks, block), visitTotals{}
 		}
 	}
 	if len(blocks) < 2 {
 		return nil
 	}
 	last, earlier := blocks[0], blocks[1:]
-	slices.SortStableFunc(earlier, func(a, b sum) int { return cmp.Compare(b.share(b.matched()), a.share(a.matched())) })
+	slices.SortStableFunc(earlier, func(a, b visitTotals) int { return cmp.Compare(b.share(b.matched()), a.share(a.matched())) })
 	usual := earlier[len(earlier)/10]
 	from, to := usual.share(usual.matched()), last.share(last.matched())
-	daily := func(s sum) float64 { return float64(s.matched()) / float64(s.days) }
+	daily := func(s visitTotals) float64 { return float64(s.matched()) / float64(s.days) }
 	if to > from*2/3 || daily(last) > daily(usual)*2/3 || (from-to)*float64(last.total()) < 2*minDue {
 		return nil
 	}

@@ -67,8 +67,8 @@ func (h History) Trace(ctx context.Context, commits []model.Commit) ([]model.Pag
 		changes += len(commits[i].Changes)
 	}
 	pages := []model.Page{}
-	const cure = "too many of its pages include one another or share a URL, or it has too many patterns"
-	err := withBudget(ctx, changeSteps*changes, cure, func(b *budget) error {
+	const advice = "too many of its pages include one another or share a URL, or it has too many patterns"
+	err := withBudget(ctx, changeSteps*changes, advice, func(b *budget) error {
 		t := &tracer{files: map[string]*file{}, claims: map[string][]*file{}, includers: map[string][]*include{}, vacant: map[string]*tracedPage{}}
 		layouts := append(slices.Clip(h.Former), FormerLayout{Layout: h.Layout})
 		t.setLayout(layouts[0].Layout, b)

@@ -12,8 +12,8 @@ import (
 type versionKind int
 
 const (
-	archived versionKind = iota // or a preview of something else
-	release                     // a release; the highest may follow the branch
+	archived versionKind = iota // an old copy, or a preview of another branch
+	release                     // a number; the highest may follow the branch
 	stable                      // changes only at a release
 	current                     // "latest", or no version at all
 	development

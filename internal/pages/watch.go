@@ -14,7 +14,7 @@ type watch struct {
 	Root    string   `json:"root,omitempty"`    // the detector's formerRoot at the last search
 	Inputs  []string `json:"inputs,omitempty"`  // the files and folders that the layout was read from, or looked for
 	Sites   []string `json:"sites,omitempty"`   // the folders of all the repository's sites
-	Awaited []string `json:"awaited,omitempty"` // see detector
+	Awaited []string `json:"awaited,omitempty"` // missing paths that would make a site of a marker
 
 	// With several sites or none, the choice rests on counts of pages, which no one file decides. See isStale.
 	Documents int `json:"documents"`
@@ -31,7 +31,7 @@ type triggers struct {
 
 // check returns the site as a commit left it, or nil if it cannot have changed. Before it, the site's
 // configuration was in dir. The detector has no tree yet.
-func (w *watch) check(d detector, repo Repository, previous string, commit model.Commit, dir string) (found *site, err error) {
+func (w *watch) check(d detector, repo Repository, previous string, commit model.Commit, dir string) (found *siteConfig, err error) {
 	w.count(commit)
 	seen := triggers{search: previous == "" || w.Root != d.formerRoot || w.isStale(), markers: map[string]bool{}}
 	// With no marker, nothing names the root, so it is followed wherever its folder is moved. A set

@@ -67,24 +67,24 @@ func (l *loader) skill(r root, file string, listed model.Skill) {
 	case front == nil && path.Base(file) == skillFile: // Arc OS's skill.md and library files have none
 		l.warn(r.show(file), errors.New("no front matter; start the file with name and description between two --- lines"))
 	}
-	name, face := strings.TrimSuffix(path.Base(file), ".md"), presentation{}
+	name, ui := strings.TrimSuffix(path.Base(file), ".md"), interfaceFile{}
 	if strings.EqualFold(path.Base(file), skillFile) {
-		name, face = path.Base(path.Dir(r.show(file))), l.presentation(r, path.Dir(file))
+		name, ui = path.Base(path.Dir(r.show(file))), l.readInterface(r, path.Dir(file))
 	}
-	if name = cmp.Or(listed.Name, front.String("name"), name); !l.named(r.show(file), name) {
+	if name = cmp.Or(listed.Name, front.String("name"), name); !l.checkName(r.show(file), name) {
 		return
 	}
 	l.add(model.Skill{
 		Name:          name,
-		DisplayName:   face.DisplayName,
-		Description:   cmp.Or(face.Short, front.String("metadata", "short-description"), front.String("description"), listed.Description),
-		DescriptionRU: cmp.Or(face.ShortRU, front.String("metadata", "short-description-ru")),
+		DisplayName:   ui.DisplayName,
+		Description:   cmp.Or(ui.Short, front.String("metadata", "short-description"), front.String("description"), listed.Description),
+		DescriptionRU: cmp.Or(ui.ShortRU, front.String("metadata", "short-description-ru")),
 		Mode:          cmp.Or(front.String("metadata", "mode"), listed.Mode),
 	})
 }
 
-// named reports whether a name is usable, and warns if it is not.
-func (l *loader) named(file, name string) bool {
+// checkName reports whether a name is usable, and warns if it is not.
+func (l *loader) checkName(file, name string) bool {
 	ok := tidy(name) != "" && len([]rune(name)) <= model.MaxSkillName
 	if !ok {
 		l.warn(file, fmt.Errorf("a skill's name must have 1 to %d characters", model.MaxSkillName))
@@ -92,34 +92,34 @@ func (l *loader) named(file, name string) bool {
 	return ok
 }
 
-// A presentation is what an AstraCode interface file says.
-type presentation struct {
+// An interfaceFile is what an AstraCode interface file says.
+type interfaceFile struct {
 	DisplayName string `yaml:"display_name"`
 	Short       string `yaml:"short_description"`
 	ShortRU     string `yaml:"short_description_ru"`
 }
 
-func (l *loader) presentation(r root, dir string) presentation {
+func (l *loader) readInterface(r root, dir string) interfaceFile {
 	for _, name := range []string{"astracode.yaml", "openai.yaml"} {
 		file := path.Join(dir, "agents", name)
 		content, err := l.read(r, file)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
-		face, broken := parsePresentation(content)
+		ui, broken := parseInterface(content)
 		if err = cmp.Or(err, broken); err == nil {
-			return face
+			return ui
 		}
 		l.warn(r.show(file), err)
 	}
-	return presentation{}
+	return interfaceFile{}
 }
 
-func parsePresentation(content []byte) (presentation, error) {
+func parseInterface(content []byte) (interfaceFile, error) {
 	if len(content) > maxInterface {
-		return presentation{}, fmt.Errorf("over the limit of %d kB", maxInterface>>10)
+		return interfaceFile{}, fmt.Errorf("over the limit of %d kB", maxInterface>>10)
 	}
-	var file struct{ Interface presentation }
+	var file struct{ Interface interfaceFile }
 	err := yaml.Unmarshal(content, &file)
 	return file.Interface, err
 }

@@ -53,7 +53,7 @@ func (l *loader) index(r root, file string, expected bool) {
 		if l.spend(1, 0) != nil {
 			return
 		}
-		if !l.named(r.show(file), e.Name) {
+		if !l.checkName(r.show(file), e.Name) {
 			continue
 		}
 		if own := l.fileOf(e, r, path.Dir(file)); own != "" {

@@ -56,7 +56,7 @@ func (l *loader) remote(address string) {
 		l.warn(publicPart(address), cmp.Or(failures...))
 	}
 	for _, e := range entries {
-		if l.named(publicPart(address), e.Name) {
+		if l.checkName(publicPart(address), e.Name) {
 			l.add(e.skill())
 		}
 	}

@@ -15,7 +15,11 @@ import (
 
 // Unlanded returns, as a patch, what a branch or a commit has changed since it left the published branch.
 // For "", that is the checkout, with its uncommitted changes. The patch is empty if no document differs.
-func (r *Repo) Unlanded(published Branch, ref string) (string, error) {
+func (r *Repo) Unlanded(branch, ref string) (string, error) {
+	published, err := r.Published(branch)
+	if err != nil {
+		return "", err
+	}
 	tip, err := r.resolve(cmp.Or(ref, string(plumbing.HEAD)))
 	if err != nil {
 		return "", err

@@ -97,7 +97,7 @@ func fetch(ctx context.Context, login login, branch, dir string) (tip plumbing.H
 	return ref.Hash(), nil
 }
 
-// explain words a failed fetch with its cure. It keeps no secret that a server may have echoed.
+// explain turns a failed fetch into an error that says what to do. It keeps no secret that a server may have echoed.
 func explain(err error, login login, branch string) error {
 	switch text := login.redact(err.Error()); {
 	case errors.Is(err, transport.ErrAuthenticationRequired), errors.Is(err, transport.ErrAuthorizationFailed):

@@ -151,7 +151,7 @@ func (r *Reader) Blob(h plumbing.Hash) ([]byte, error) {
 	return data, nil
 }
 
-// unreadable words the failure to read an object that the history needs.
+// unreadable returns the error for an object that the history needs.
 func (r *Reader) unreadable(h plumbing.Hash, err error) error {
 	if errors.Is(err, ErrTooLarge) {
 		return r.Refuse("object %s is a commit of over %d MiB, or a folder's listing of over %d MiB", h, maxCommit>>20, maxObject>>20)

@@ -14,8 +14,8 @@ import (
 	"afterword/internal/model"
 )
 
-// ErrConflict is wrapped when a patch does not fit the published branch.
-var ErrConflict = errors.New("the change does not apply to the published branch; it may have landed already, or need a rebase")
+// errConflict is wrapped when a patch does not fit the published branch.
+var errConflict = errors.New("the change does not apply to the published branch; it may have landed already, or need a rebase")
 
 // Apply returns the changes that a patch would make on top of some commits, to documents and the files that they include.
 func Apply(r *objects.Reader, commits []model.Commit, patch string) (changes []model.Change, err error) {
@@ -33,7 +33,7 @@ func Apply(r *objects.Reader, commits []model.Commit, patch string) (changes []m
 			case len(found) == 0 && !document.Is(f.oldPath): // no page shows it
 				continue
 			case len(found) == 0:
-				return nil, fmt.Errorf("%s: %w", f.oldPath, ErrConflict)
+				return nil, fmt.Errorf("%s: %w", f.oldPath, errConflict)
 			case len(found) > 1 && !f.moves():
 				return nil, fmt.Errorf("%s could be %s or %s; make the patch with `git diff`", f.path, found[0], found[1])
 			case f.moves():
@@ -43,7 +43,7 @@ func Apply(r *objects.Reader, commits []model.Commit, patch string) (changes []m
 			}
 		}
 		if c.OldBlob = blobs[c.Origin()]; f.created && c.OldBlob != "" {
-			return nil, fmt.Errorf("%s: %w", f.path, ErrConflict)
+			return nil, fmt.Errorf("%s: %w", f.path, errConflict)
 		}
 		if err := f.fill(r, &c); err != nil {
 			return nil, fmt.Errorf("%s: %w", c.Path, err)
@@ -92,7 +92,7 @@ func (f *filePatch) fill(r *objects.Reader, c *model.Change) error {
 	if !f.deleted {
 		patched, ok := f.apply(document.UnixLineEnds(string(old)))
 		if !ok {
-			return ErrConflict
+			return errConflict
 		}
 		after = []byte(patched)
 		c.Blob = plumbing.ComputeHash(plumbing.BlobObject, after).String()

@@ -30,37 +30,37 @@ type landing struct {
 // patchGrams is a file's patch as n-grams.
 type patchGrams struct {
 	split tokenizer
-	// With its context, a patch has the same n-grams of its commit. Without, it
-	// has those that outlive a change to the lines around it.
+	// withContext includes the unchanged lines around each hunk, and so equals the n-grams of a commit
+	// that applied the patch as it is. bare has only the changed lines, in case those around them changed too.
 	withContext, bare ngrams
 }
 
 // grams reports false for a patch that changes no text.
 func (f *filePatch) grams() (patchGrams, bool) {
 	for _, split := range tokenizers {
-		s := patchGrams{split, ngrams{}, ngrams{}}
+		p := patchGrams{split, ngrams{}, ngrams{}}
 		for _, hunk := range f.hunks {
 			before, after := sides(hunk)
-			s.withContext.replace(split, before, after)
+			p.withContext.replace(split, before, after)
 		}
-		if len(s.withContext) > 0 {
+		if len(p.withContext) > 0 {
 			for _, b := range f.blocks() {
-				s.bare.replace(split, b.removed, b.added)
+				p.bare.replace(split, b.removed, b.added)
 			}
-			return s, true
+			return p, true
 		}
 	}
 	return patchGrams{}, false
 }
 
-// compare takes the better of the two readings. The bare one may not win by
-// having lost the n-grams that the patch adds, as when a line is only moved.
-func (s patchGrams) compare(made, before ngrams) similarity {
-	l := compare(s.withContext, made, before)
-	if bare := compare(s.bare, made, before); len(s.bare) > 0 && bare.recall() > l.recall() && (bare.added.proposed > 0 || l.added.proposed == 0) {
+// compare scores the patch with and without its context, and takes the better. A patch that
+// only moves a line adds no bare n-gram, which would make any change seem to hold it.
+func (p patchGrams) compare(made, before ngrams) similarity {
+	whole := compare(p.withContext, made, before)
+	if bare := compare(p.bare, made, before); len(p.bare) > 0 && bare.recall() > whole.recall() && (bare.added.proposed > 0 || whole.added.proposed == 0) {
 		return bare
 	}
-	return l
+	return whole
 }
 
 // A candidate is a change that may have landed a patch, with its similarity to the patch.
@@ -83,7 +83,7 @@ func findLandings(r *objects.Reader, f *filePatch, changes []*model.Change, reco
 	slices.Reverse(earlier)
 	changes = slices.Concat(later, earlier)
 
-	s, hasText := f.grams()
+	grams, hasText := f.grams()
 	if f.deleted || !hasText {
 		for _, c := range changes {
 			if f.deleted || c.OldPath == f.oldPath && c.Path == f.path {
@@ -92,17 +92,17 @@ func findLandings(r *objects.Reader, f *filePatch, changes []*model.Change, reco
 		}
 		return nil, nil
 	}
-	scored, err := scoreChanges(r, f, s, changes)
+	scored, err := scoreChanges(r, f, grams, changes)
 	if err != nil {
 		return nil, err
 	}
 	var best *candidate
-	for i, t := range scored {
-		if t.landed() && (best == nil || t.score() > best.score()+1e-9) {
+	for i, c := range scored {
+		if c.landed() && (best == nil || c.score() > best.score()+1e-9) {
 			best = &scored[i]
 		}
 	}
-	if parts, whole := s.assemble(scored); len(parts) > 1 && whole.landed() && (best == nil || best.recall() < nearlyAll) {
+	if parts, whole := grams.assemble(scored); len(parts) > 1 && whole.landed() && (best == nil || best.recall() < nearlyAll) {
 		return parts, nil
 	} else if best != nil {
 		return []landing{best.landing(f)}, nil
@@ -111,31 +111,31 @@ func findLandings(r *objects.Reader, f *filePatch, changes []*model.Change, reco
 }
 
 // score ranks changes that each landed a patch: by how much of it, then by how little else.
-func (l similarity) score() float64 { return l.recall() + l.precision()/10 }
+func (s similarity) score() float64 { return s.recall() + s.precision()/10 }
 
 // scoreChanges compares each change with the patch, and returns those that share a piece of it.
-func scoreChanges(r *objects.Reader, f *filePatch, s patchGrams, changes []*model.Change) (scored []candidate, err error) {
+func scoreChanges(r *objects.Reader, f *filePatch, grams patchGrams, changes []*model.Change) (scored []candidate, err error) {
 	held := 0
-	for _, c := range changes {
-		oldBlob := c.OldBlob
-		if f.created && c.OldPath != "" { // the patch shows this move as a deletion and a new file
+	for _, change := range changes {
+		oldBlob := change.OldBlob
+		if f.created && change.OldPath != "" { // the patch shows this move as a deletion and a new file
 			oldBlob = ""
 		}
 		before, beforeErr := r.Blob(plumbing.NewHash(oldBlob))
-		after, afterErr := r.Blob(plumbing.NewHash(c.Blob))
+		after, afterErr := r.Blob(plumbing.NewHash(change.Blob))
 		if err := cmp.Or(beforeErr, afterErr); errors.Is(err, objects.ErrTooLarge) || oldBlob == "" && !f.created {
 			continue
 		} else if err != nil {
 			return nil, err
 		}
-		t := candidate{change: c, before: document.UnixLineEnds(string(before)), after: document.UnixLineEnds(string(after))}
-		t.made = ngrams{}
-		removed, added := changedSpan(t.before, t.after)
-		t.made.replace(s.split, removed, added)
-		if s.compare(t.made, nil).recall() >= leastPiece { // most changes end here, without a count of the whole file
-			t.similarity = s.against(t)
-			scored = append(scored, t)
-			if held += len(before) + len(after) + gramSize*len(t.made); held > maxHeld {
+		c := candidate{change: change, before: document.UnixLineEnds(string(before)), after: document.UnixLineEnds(string(after))}
+		c.made = ngrams{}
+		removed, added := changedSpan(c.before, c.after)
+		c.made.replace(grams.split, removed, added)
+		if grams.compare(c.made, nil).recall() >= leastPiece { // most changes end here, without a count of the whole file
+			c.similarity = grams.against(c)
+			scored = append(scored, c)
+			if held += len(before) + len(after) + gramSize*len(c.made); held > maxHeld {
 				break // the rest are further from the recording
 			}
 		}
@@ -144,47 +144,47 @@ func scoreChanges(r *objects.Reader, f *filePatch, s patchGrams, changes []*mode
 }
 
 // against compares the patch with what the candidates made between them.
-func (s patchGrams) against(scored ...candidate) similarity {
+func (p patchGrams) against(scored ...candidate) similarity {
 	made, before := ngrams{}, ngrams{}
-	before.count(s.split(scored[0].before), 1)
-	for _, t := range scored {
-		for key, n := range t.made {
+	before.count(p.split(scored[0].before), 1)
+	for _, c := range scored {
+		for key, n := range c.made {
 			made.add(key, n)
 		}
 	}
-	return s.compare(made, before)
+	return p.compare(made, before)
 }
 
 // assemble gathers the changes of one day that hold little but pieces of the
 // patch, as when a branch of several commits is rebased onto the published one.
-func (s patchGrams) assemble(scored []candidate) (parts []landing, whole similarity) {
-	pieces := lists.Filter(scored, func(t candidate) bool { return t.precision() >= nearlyAll && t.recall() < nearlyAll })
+func (p patchGrams) assemble(scored []candidate) (parts []landing, whole similarity) {
+	pieces := lists.Filter(scored, func(c candidate) bool { return c.precision() >= nearlyAll && c.recall() < nearlyAll })
 	if len(pieces) < 2 {
 		return nil, whole
 	}
 	largest := slices.MaxFunc(pieces, func(a, b candidate) int { return cmp.Compare(a.recall(), b.recall()) })
-	pieces = lists.Filter(pieces, func(t candidate) bool { return t.change.Arrived.Sub(largest.change.Arrived).Abs() < 24*time.Hour })
-	for _, t := range pieces {
-		parts = append(parts, landing{change: t.change, own: t.change.Diff})
+	pieces = lists.Filter(pieces, func(c candidate) bool { return c.change.Arrived.Sub(largest.change.Arrived).Abs() < 24*time.Hour })
+	for _, c := range pieces {
+		parts = append(parts, landing{change: c.change, own: c.change.Diff})
 	}
-	return parts, s.against(pieces...)
+	return parts, p.against(pieces...)
 }
 
-// landing tells the patch's part of a change from the rest. A material rest makes
-// it mixed, but rewording what the patch wrote is no such thing.
-func (t candidate) landing(f *filePatch) landing {
-	made := t.change.Diff
-	l := landing{change: t.change, own: made, exact: t.recall() >= nearlyAll}
-	patched, ok := f.apply(t.before)
+// landing splits a change into what the patch proposed and the rest. It is mixed if the
+// rest is material, unless that only rewords what the patch wrote.
+func (c candidate) landing(f *filePatch) landing {
+	made := c.change.Diff
+	l := landing{change: c.change, own: made, exact: c.recall() >= nearlyAll}
+	patched, ok := f.apply(c.before)
 	if !ok {
-		l.mixed = made.Material && t.precision() < reworded
+		l.mixed = made.Material && c.precision() < reworded
 		return l
 	}
-	parse := func(text string) *document.Text { return document.Parse(t.change.Path, []byte(text)) }
+	parse := func(text string) *document.Text { return document.Parse(c.change.Path, []byte(text)) }
 	proposed := parse(patched)
-	own, rest := document.Compare(parse(t.before), proposed), document.Compare(proposed, parse(t.after))
+	own, rest := document.Compare(parse(c.before), proposed), document.Compare(proposed, parse(c.after))
 	l.own.Words, l.own.Material = min(own.Words, made.Words), own.Material && made.Material
 	l.mixed = made.Title && !own.Title || made.Description && !own.Description ||
-		rest.Material && document.Material(made.Words-own.Words, t.change.Document.Words)
+		rest.Material && document.Material(made.Words-own.Words, c.change.Document.Words)
 	return l
 }

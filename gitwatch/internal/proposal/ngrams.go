@@ -45,27 +45,27 @@ func words(text string) iter.Seq[string] {
 }
 
 // count adds n for each n-gram of a text.
-func (p ngrams) count(tokens iter.Seq[string], n int) {
+func (g ngrams) count(tokens iter.Seq[string], n int) {
 	previous := ""
 	for token := range tokens {
-		p.add(ngram{first: token}, n)
+		g.add(ngram{first: token}, n)
 		if previous != "" {
-			p.add(ngram{previous, token}, n)
+			g.add(ngram{previous, token}, n)
 		}
 		previous = token
 	}
 }
 
-func (p ngrams) add(key ngram, n int) {
-	if p[key] += n; p[key] == 0 {
-		delete(p, key)
+func (g ngrams) add(key ngram, n int) {
+	if g[key] += n; g[key] == 0 {
+		delete(g, key)
 	}
 }
 
 // replace counts the change from one text to another.
-func (p ngrams) replace(split tokenizer, before, after string) {
-	p.count(split(before), -1)
-	p.count(split(after), +1)
+func (g ngrams) replace(split tokenizer, before, after string) {
+	g.count(split(before), -1)
+	g.count(split(after), +1)
 }
 
 // changedSpan drops the lines that two texts share at each end, but for the nearest few.
@@ -95,13 +95,13 @@ type similarity struct{ added, removed overlap }
 
 // compare weighs an n-gram by its length and, if it is added, by how new it is to
 // the file: two entries of a changelog have much in common, but are not the same.
-func compare(proposed, made, before ngrams) (l similarity) {
+func compare(proposed, made, before ngrams) (s similarity) {
 	side := func(key ngram, n int) (*overlap, float64) {
 		weight := float64(len(key.first) + len(key.second))
 		if n < 0 {
-			return &l.removed, -weight
+			return &s.removed, -weight
 		}
-		return &l.added, weight / float64(1+before[key])
+		return &s.added, weight / float64(1+before[key])
 	}
 	for key, n := range made {
 		o, weight := side(key, n)
@@ -112,19 +112,19 @@ func compare(proposed, made, before ngrams) (l similarity) {
 		o.proposed += weight * float64(n)
 		o.shared += max(0, min(weight*float64(n), weight*float64(made[key])))
 	}
-	return l
+	return s
 }
 
-// recall is the share of the proposal that was made. Removing the same words and
-// writing others is another change, and so is the reverse.
-func (l similarity) recall() float64 {
-	whole := share(l.added.shared+l.removed.shared, l.added.proposed+l.removed.proposed)
-	return min(l.added.recall(), whole)
+// recall is the share of the proposal that was made. It is capped by the share of the additions,
+// so that a change which removes the same words but writes others does not match.
+func (s similarity) recall() float64 {
+	whole := share(s.added.shared+s.removed.shared, s.added.proposed+s.removed.proposed)
+	return min(s.added.recall(), whole)
 }
 
 // precision is the share of what was made that had been proposed.
-func (l similarity) precision() float64 {
-	return share(l.added.shared+l.removed.shared, l.added.made+l.removed.made)
+func (s similarity) precision() float64 {
+	return share(s.added.shared+s.removed.shared, s.added.made+s.removed.made)
 }
 
 // Shares of a proposal's change to a file.
@@ -137,10 +137,10 @@ const (
 // landed reports whether the change that was made is the proposed one. Among
 // other changes, it must have put the same words in place of the same words; a
 // proposal that only removes is part of any rewrite, so it must stand alone.
-func (l similarity) landed() bool {
-	alone := l.precision() >= reworded
-	if l.added.proposed == 0 {
-		return alone && l.recall() >= nearlyAll
+func (s similarity) landed() bool {
+	alone := s.precision() >= reworded
+	if s.added.proposed == 0 {
+		return alone && s.recall() >= nearlyAll
 	}
-	return alone && l.recall() >= reworded || l.recall() >= nearlyAll && l.removed.recall() >= reworded
+	return alone && s.recall() >= reworded || s.recall() >= nearlyAll && s.removed.recall() >= reworded
 }

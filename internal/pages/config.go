@@ -16,19 +16,19 @@ import (
 // maxConfig bounds a configuration file. The largest real ones list a big site's navigation.
 const maxConfig = 4 << 20
 
-// A site is a Layout that is being read, with the tree that it is read from.
-type site struct {
+// A siteConfig builds a Layout from a generator's configuration in a tree.
+type siteConfig struct {
 	*detector
 	Layout
-	marker string // the file or folder that gave the generator away, named from Dir
+	marker string // the file or folder that identified the generator, named from Dir
 
 	inputs, missing []string // the paths that it has read, and has looked for in vain
 	unreadable      bool     // one of the inputs could not be parsed
 }
 
 // newSite reads a generator's site in dir. It has no mounts if the marker proves false.
-func (d *detector) newSite(g *generator, dir, marker string) *site {
-	s := &site{detector: d, marker: marker, Layout: Layout{Generator: g.name, Dir: dir}}
+func (d *detector) newSite(g *generator, dir, marker string) *siteConfig {
+	s := &siteConfig{detector: d, marker: marker, Layout: Layout{Generator: g.name, Dir: dir}}
 	if marker != "" && g.mention != "" && !strings.Contains(s.read(marker), g.mention) {
 		return s
 	}
@@ -45,10 +45,10 @@ func (d *detector) newSite(g *generator, dir, marker string) *site {
 	return s
 }
 
-func (s *site) hasContent() bool { return len(s.Mounts) > 0 && s.stat(s.Root()) }
+func (s *siteConfig) hasContent() bool { return len(s.Mounts) > 0 && s.stat(s.Root()) }
 
 // refuses warns of a pattern that could take hours to match.
-func (s *site) refuses(pattern string) bool {
+func (s *siteConfig) refuses(pattern string) bool {
 	s.spend(len(pattern))
 	costly := tooCostly(pattern)
 	if costly {
@@ -58,17 +58,17 @@ func (s *site) refuses(pattern string) bool {
 }
 
 // path turns a name from the site's folder into one from the top of the repository.
-func (s *site) path(name string) string { return path.Join(s.Dir, name) }
+func (s *siteConfig) path(name string) string { return path.Join(s.Dir, name) }
 
 // setRoot makes a folder the only mount. An empty name changes nothing.
-func (s *site) setRoot(dir string) {
+func (s *siteConfig) setRoot(dir string) {
 	if dir != "" && len(dir) <= maxPattern {
 		s.Mounts = []Mount{{Dir: s.path(dir)}}
 	}
 }
 
 // mount adds a folder if it exists, and reports whether it does.
-func (s *site) mount(dir, url, language string) bool {
+func (s *siteConfig) mount(dir, url, language string) bool {
 	if !s.exists(dir) {
 		return false
 	}
@@ -77,10 +77,10 @@ func (s *site) mount(dir, url, language string) bool {
 	return true
 }
 
-func (s *site) exists(name string) bool { return s.stat(s.path(name)) }
+func (s *siteConfig) exists(name string) bool { return s.stat(s.path(name)) }
 
 // stat reports whether a path from the top of the repository exists.
-func (s *site) stat(name string) bool {
+func (s *siteConfig) stat(name string) bool {
 	s.spend(folderSteps + len(name))
 	_, err := fs.Stat(s.tree, name)
 	if err != nil {
@@ -89,10 +89,10 @@ func (s *site) stat(name string) bool {
 	return err == nil
 }
 
-func (s *site) isFolder(name string) bool { return s.exists(name) && len(s.list(name)) > 0 }
+func (s *siteConfig) isFolder(name string) bool { return s.exists(name) && len(s.list(name)) > 0 }
 
 // list returns the names in a folder, and none if there is no such folder.
-func (s *site) list(dir string) []string {
+func (s *siteConfig) list(dir string) []string {
 	var names []string
 	for _, e := range s.readDir(s.path(dir)) {
 		names = append(names, e.Name())
@@ -101,7 +101,7 @@ func (s *site) list(dir string) []string {
 }
 
 // first returns the first of some names that exists, or "".
-func (s *site) first(names []string) string {
+func (s *siteConfig) first(names []string) string {
 	if i := slices.IndexFunc(names, s.exists); i >= 0 {
 		return names[i]
 	}
@@ -109,10 +109,10 @@ func (s *site) first(names []string) string {
 }
 
 // read returns "" for a file that is missing, since every configuration file is optional.
-func (s *site) read(name string) string { return s.readPath(s.path(name)) }
+func (s *siteConfig) read(name string) string { return s.readPath(s.path(name)) }
 
 // readPath is read for a path from the top of the repository.
-func (s *site) readPath(file string) string {
+func (s *siteConfig) readPath(file string) string {
 	s.spend(folderSteps)
 	s.inputs = append(s.inputs, file)
 	f, err := s.tree.Open(file)
@@ -129,7 +129,7 @@ func (s *site) readPath(file string) string {
 }
 
 // config reads a configuration file in the language that its extension names.
-func (s *site) config(name string) value {
+func (s *siteConfig) config(name string) value {
 	if name == "" {
 		return value{}
 	}
@@ -157,21 +157,21 @@ func (s *site) config(name string) value {
 // maxWarnings keeps a configuration with a fault on every line from flooding the log.
 const maxWarnings = 10
 
-func (s *site) warnf(format string, args ...any) {
+func (s *siteConfig) warnf(format string, args ...any) {
 	if len(s.Warnings) < maxWarnings {
 		s.Warnings = append(s.Warnings, model.OneLine(fmt.Sprintf(format, args...)))
 	}
 }
 
-func (s *site) warnUnreadable(file string, err error) {
+func (s *siteConfig) warnUnreadable(file string, err error) {
 	s.unreadable = true
 	s.warnf("%s cannot be read (%v), so pages are mapped as they last were, or by the generator's defaults; mend it, or set pages.root", file, err)
 }
 
 // computed warns if a setting that decides URLs is there, but is not written as a literal.
-func (s *site) computed(v value, cure string) {
+func (s *siteConfig) computed(v value, advice string) {
 	if v.exists() && v.text == "" && v.items == nil {
-		s.warnf("%s computes %s, which cannot be read without running it, so pages may be mapped wrongly; %s", s.path(s.marker), v.key, cure)
+		s.warnf("%s computes %s, which cannot be read without running it, so pages may be mapped wrongly; %s", s.path(s.marker), v.key, advice)
 	}
 }
 
