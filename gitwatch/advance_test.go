@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"afterword/gitwatch/internal/objects"
+	"github.com/go-git/go-git/v5/plumbing/object"
+
 	"afterword/internal/model"
 )
 
@@ -160,4 +162,17 @@ func TestReadingInStepsGivesTheSameAsOneRead(t *testing.T) {
 	cold := watch(t, r).pass()
 	equal(t, "commits", w.pass().commits, cold.commits)
 	equal(t, "edits", w.edits, cold.edits)
+}
+
+func TestFilesThatHaveLittleInCommonAreNoMove(t *testing.T) {
+	r := site(t)
+	r.Commit("Placeholder", files{"empty.md": ""})
+	r.Git("rm", "a.md", "empty.md")
+	r.Commit("Replace", files{"new.md": pageA[:len(pageA)/3] + page("New", "other"), "blank.md": ""})
+	equal(t, "old paths", last(watch(t, r).pass(), oldPath), map[string]string{"a.md": "", "empty.md": "", "new.md": "", "blank.md": ""})
+}
+
+func TestACommitFromABrokenClockCanBeStored(t *testing.T) {
+	c := newCommit{Commit: &object.Commit{Committer: object.Signature{When: time.Unix(1<<40, 0)}}}
+	equal(t, "year", c.finish(time.Time{}).Time.Year(), 1970)
 }

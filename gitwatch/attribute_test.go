@@ -153,3 +153,13 @@ func TestAMergesFilesGoToTheirSideCommits(t *testing.T) {
 	want["c.md"], want["d.md"] = "titles by skill_line", "titles by skill_line"
 	equal(t, "claims of a labelled merge", watch(t, merged(t, "Merge\n\nSkill: titles")).pass().claims(), want)
 }
+
+func TestAMentionCountsOnlyOnceTheSkillExists(t *testing.T) {
+	r := site(t)
+	r.Commit("Fix /titles", files{"a.md": proposed})
+	r.Commit("Add a skill", files{"skills/titles/SKILL.md": "Retitle."})
+	second := r.Commit("Ran /titles", files{"b.md": page("B2", "beta")})
+	w := watch(t, r)
+	w.catalog = catalog
+	equal(t, "commits", w.pass().edits[0].Commits, []string{second})
+}

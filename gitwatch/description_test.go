@@ -1,6 +1,8 @@
 package gitwatch
 
 import (
+	"strconv"
+	"strings"
 	"testing"
 
 	"afterword/internal/model"
@@ -32,4 +34,19 @@ func TestADescriptionYieldsOnlyToASkillLine(t *testing.T) {
 		check(t, Attribute(t.Context(), w.commits, nil, catalog, map[string]string{"abc": "intros"}))
 		equal(t, message, w.claims()["a.md"], want)
 	}
+}
+
+func FuzzDescriptionsAndSignatures(f *testing.F) {
+	f.Add("Title (#7)\n\n<!-- Skill: a -->\n```\nSkill: b\n```\n**Skill:** c, d@2", "Ada (aider) <1+ada@users.noreply.github.com>")
+	f.Add("Merge\n\nCo-authored-by: Claude <noreply@anthropic.com>\nSee merge request a/b!12", "<>")
+	f.Fuzz(func(t *testing.T, message, author string) {
+		for _, name := range splitNames(joinNames(DescribedSkill(message), signedBy(author, message))) {
+			again, err := SkillName(name)
+			check(t, err)
+			equal(t, "name", again, name)
+		}
+		if n := PullRequest(message); n != 0 && !strings.Contains(message, strconv.Itoa(n)) {
+			t.Errorf("%d is not in the message", n)
+		}
+	})
 }

@@ -79,3 +79,11 @@ func TestUnlabelledChangesStayUntilASkillClaimsThem(t *testing.T) {
 	equal(t, "unlabelled ID", w.edits[1].ID, unlabelled[0].ID)
 	equal(t, "unlabelled commits", w.edits[1].Commits, []string{byHand})
 }
+
+func TestAnEditLandsWithItsEarliestCommit(t *testing.T) {
+	r := site(t)
+	earliest := r.Now
+	r.At(earliest.Add(time.Hour)).Commit("One\n\nSkill: tips", files{"a.md": proposed})
+	r.At(earliest).Commit("Two\n\nSkill: tips", files{"b.md": page("B2", "beta")})
+	equal(t, "landed", watch(t, r).pass().edits[0].Landed, earliest)
+}

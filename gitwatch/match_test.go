@@ -212,3 +212,35 @@ func TestHostNamesACommit(t *testing.T) {
 	err := open(t, Settings{Repo: r.Dir}).Match(nil, model.Proposal{ID: "1", Commit: "HEAD"})
 	wantError(t, err, "hexadecimal digits")
 }
+
+func TestAnAbbreviationOfTwoCommitsNamesNeither(t *testing.T) {
+	commits := []model.Commit{{Hash: "abcd1"}, {Hash: "ffff", Merged: []model.MergedCommit{{Hash: "abcd2"}}}}
+	if findCommit(commits, "abcd") != nil || findCommit(commits, "abcd2") != &commits[1] {
+		t.Error("want no commit for abcd, and the merge for abcd2")
+	}
+}
+
+func TestAChangeStaysMixedUnlessOneProposalMadeAllOfIt(t *testing.T) {
+	for _, second := range []bool{true, false} {
+		var c model.Change
+		addClaim(&c, model.Proposal{ID: "1", Skill: "tips"}, model.ByProposal, true)
+		addClaim(&c, model.Proposal{ID: "2", Skill: "tips"}, model.ByProposal, second)
+		equal(t, "mixed", c.Claim.Mixed, second)
+	}
+}
+
+func TestOtherWordsInPlaceOfTheSameTextAreNotTheProposal(t *testing.T) {
+	r := site(t)
+	shortened := func(summary string) files { return files{"a.md": pageA[:len(pageA)/2] + "\n" + summary + "\n"} }
+	p := propose(r, "tips", shortened("See the reference."))
+	r.Commit("Shorten", shortened("Coming soon."))
+	equal(t, "landed", watchFor(t, r, p).landed[0], false)
+}
+
+func TestOtherWorkIsNoticedWhereThePatchNoLongerApplies(t *testing.T) {
+	r := site(t)
+	p := propose(r, "tips", files{"a.md": proposed})
+	r.Commit("Wrap", files{"a.md": strings.ReplaceAll(pageA, " fits ", "\nfits ")})
+	r.Commit("Rewrite", files{"a.md": strings.ReplaceAll(proposed, "explains how", "will soon show you why the")})
+	equal(t, "claim", watchFor(t, r, p).claims()["a.md"], "tips by proposal, mixed")
+}

@@ -7,6 +7,7 @@ import (
 	"crypto/elliptic"
 	"crypto/rand"
 	"encoding/pem"
+	"fmt"
 	"io"
 	"io/fs"
 	"net"
@@ -103,7 +104,12 @@ func TestFailedFetchesNameTheCureAndNoSecret(t *testing.T) {
 	url := serveHTTP(t, site(t))
 	echo := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		_, password, _ := req.BasicAuth()
-		http.Error(w, req.URL.Path+password+req.Header.Get("Authorization"), http.StatusBadGateway)
+		text := req.URL.Path + password + req.Header.Get("Authorization")
+		if req.URL.Path == "/info/refs" {
+			http.Error(w, text, http.StatusBadGateway)
+			return
+		}
+		fmt.Fprintf(w, "%04xERR %s", len(text)+8, text) // git's own form of an error
 	}))
 	defer echo.Close()
 	sha256 := gittest.New(t)
@@ -118,6 +124,7 @@ func TestFailedFetchesNameTheCureAndNoSecret(t *testing.T) {
 		"no commits yet":     {Repo: serveHTTP(t, gittest.New(t)), Token: token},
 		"SHA-256":            {Repo: serveHTTP(t, sha256), Token: token},
 		"502":                {Repo: withPassword(echo.URL)},
+		"fetching: /docs":    {Repo: withPassword(echo.URL) + "/docs"},
 		"server's key":       {Repo: withPassword(echo.URL) + "/known_hosts"},
 		"move that to token": {Repo: echo.URL + "/docs?access_token=" + token},
 		"not a valid URL":    {Repo: withPassword(url) + "%zz"},
@@ -218,4 +225,16 @@ func TestAMirrorRecoversFromAFetchKilledInItsIndex(t *testing.T) {
 		}
 	}
 	wantMirrored(t, s, killed, source)
+}
+
+func TestAMirrorOfManyPacksIsFetchedAfresh(t *testing.T) {
+	r, dir := site(t), t.TempDir()
+	s := Settings{Repo: serveHTTP(t, r), Token: token}
+	wantMirrored(t, s, dir, r)
+	for i := range 99 {
+		check(t, os.WriteFile(filepath.Join(dir, fmt.Sprintf("objects/pack/pack-%040x.pack", i+1)), nil, 0o600))
+	}
+	wantMirrored(t, s, dir, r)
+	packs, _ := filepath.Glob(filepath.Join(dir, "objects/pack/*.pack"))
+	equal(t, "packs", len(packs), 1)
 }

@@ -148,3 +148,13 @@ func TestWorkTreePatchOfASparseCheckout(t *testing.T) {
 	check(t, err)
 	equal(t, "files", listed, []string{"docs/d.md"})
 }
+
+func TestAWorkTreePatchDoesNotFollowLinks(t *testing.T) {
+	r, outside := site(t), filepath.Join(t.TempDir(), "private")
+	check(t, os.WriteFile(outside, []byte("hunter2"), 0o600))
+	check(t, os.Symlink(outside, filepath.Join(r.Dir, "link.md")))
+	r.Write(files{"a.md": proposed})
+	patch, err := WorkTreePatch(t.Context(), r.Dir)
+	check(t, err)
+	equal(t, "the linked file is in the patch", strings.Contains(patch, "hunter2"), false)
+}

@@ -9,6 +9,8 @@ import (
 
 func reverts(c model.Change) string { return c.Reverts }
 
+func isRevert(c model.Change) bool { return reverts(c) != "" }
+
 func TestReverts(t *testing.T) {
 	const message = "Ran /titles (#4)\n\nSkill: titles\n"
 	typo := func(text string) string { return reword(text, "part9", "part nine") }
@@ -101,4 +103,21 @@ func TestAnEditIsRevertedOnlyOnceAQuarterOfItIs(t *testing.T) {
 		equal(t, "undone", e.Undone, model.Undone{Files: i + 1, Of: 8})
 		equal(t, "reverted", e.Reverted, i == 1)
 	}
+}
+
+func TestASkillThatGoesBackMakesAnEditUnlessItQuotesItsOwnCommit(t *testing.T) {
+	for message, want := range map[string]string{"Shorten": "titles by skill_line", "Drop Lengthen step 3": ""} {
+		r := site(t)
+		r.Commit("Lengthen step 3\n\nSkill: titles", files{"a.md": proposed})
+		r.Commit(message+"\n\nSkill: titles", files{"a.md": pageA})
+		equal(t, message, watch(t, r).pass().claims()["a.md"], want)
+	}
+}
+
+func TestReorderingLinesDoesNotRevertAnotherReordering(t *testing.T) {
+	r := site(t)
+	for _, text := range []string{"one\ntwo\nthree\n", "two\none\nthree\n", "two\nthree\none\n"} {
+		r.Commit("Order", files{"a.md": text})
+	}
+	equal(t, "reverted", last(watch(t, r).pass(), isRevert), map[string]bool{"a.md": false})
 }

@@ -96,3 +96,26 @@ func TestNewerCodeReadsHistoryAgain(t *testing.T) {
 	equal(t, "removals", len(w.removals), 0)
 	equal(t, "kept by the next pass", w.pass().kept, len(want))
 }
+
+func TestAChangeThatOlderCodePassedOverKeepsItsCommitsTime(t *testing.T) {
+	r := site(t)
+	made := r.Now
+	r.Commit("Edit\n\nSkill: tips", files{"a.md": proposed})
+	w := watch(t, r).passOn(30)
+	w.commits[1].ReadBy, w.commits[1].Changes = 0, nil
+	equal(t, "landed", w.passOn(1).edits[0].Landed, made)
+}
+
+func TestAnotherBranchsRemovalsAreNotWhatReadersSaw(t *testing.T) {
+	w, _, _ := rewound(t)
+	w.lastPass = time.Time{} // as when the branch setting changes
+	equal(t, "erased", len(Erased(w.pass().removals)), 0)
+}
+
+func TestPastTheLimitTheRemovalsOfEditsAreKept(t *testing.T) {
+	removals := make([]model.Removal, maxRemovals+2)
+	removals[0].Change.Edit = "oldest"
+	kept := worthKeeping(removals)
+	equal(t, "kept", len(kept), maxRemovals)
+	equal(t, "the first", kept[0].Change.Edit, "oldest")
+}

@@ -39,6 +39,7 @@ func TestCompare(t *testing.T) {
 		{"new html title", "a.html", "<title>Install</title>" + body, "<title>Setup</title>" + body, model.Diff{Words: 1, Title: true, Material: true}},
 		{"new description", "a.md", "---\n---\n" + body, "---\ndescription: All of it\n---\n" + body, model.Diff{Words: 3, Description: true, Material: true}},
 		{"typo in the title", "a.md", "# Installatoin\n" + body, "# Installation\n" + body, model.Diff{Words: 1, Title: true}},
+		{"a digit is no typo", "a.md", "# Port 18080\n" + body, "# Port 18081\n" + body, model.Diff{Words: 1, Title: true, Material: true}},
 		{"title case", "a.md", "# Getting Started\n" + body, "# Getting started\n" + body, model.Diff{}},
 		{"title moved to front matter", "a.md", "# Install\n" + body, "---\ntitle: Install\n---\n" + body, model.Diff{}},
 		{"4% added", "a.md", body, body + prose(900, 8), model.Diff{Words: 8, Body: 8}},

@@ -150,3 +150,14 @@ func BenchmarkCompare(b *testing.B) {
 		Compare(before, after)
 	}
 }
+
+func TestFrontMatterAndIncludesAreBounded(t *testing.T) {
+	front, _, err := Split([]byte("---\ntitle: A\nnotes: " + strings.Repeat("x", maxFrontMatter) + "\n---\n"))
+	if err == nil || front.String("title") != "A" {
+		t.Errorf("long front matter gave the title %q and the error %v", front.String("title"), err)
+	}
+	list := "--8<--\n" + strings.ReplaceAll(prose(0, maxIncludes+1), " ", ".md\n")
+	if n := len(Parse("a.md", []byte(list)).Document().Includes); n != maxIncludes {
+		t.Errorf("%d includes, want %d", n, maxIncludes)
+	}
+}

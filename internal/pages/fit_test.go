@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -143,21 +144,24 @@ var prefixCases = map[string]struct {
 	servings []serving
 	want     string
 }{
-	"a move":             {nil, []serving{{"/docs", 1, 149, 20}, {"", 150, end, 20}}, "/docs/ >150 /"},
-	"two":                {nil, []serving{{"/docs", 1, 59, 20}, {"/v2", 60, 64, 20}, {"", 65, end, 20}}, "/docs/ >60 /v2/ >65 /"},
-	"there and back":     {nil, []serving{{"/a", 1, 59, 20}, {"/b", 60, 99, 20}, {"/a", 100, end, 20}}, "/a/ >60 /b/ >100 /a/"},
-	"an early move":      {nil, []serving{{"/a", 1, 3, 20}, {"/b", 4, end, 20}}, "/a/ >4 /b/"},
-	"stragglers":         {nil, []serving{{"/a", 1, 59, 20}, {"/a", 60, end, 1}, {"/b", 60, end, 19}}, "/a/ >60 /b/"},
-	"both for a while":   {nil, []serving{{"/a", 1, 59, 10}, {"/a", 1, 89, 10}, {"/b", 60, end, 10}, {"/b", 90, end, 10}}, "/a/ >60 /b/"},
-	"into a version":     {nil, []serving{{"", 1, 59, 20}, {"/v2", 60, end, 20}, {"", 60, end, 0.5}}, "/ >60 /v2/"},
-	"into a language":    {nil, []serving{{"", 1, 59, 20}, {"/de", 60, end, 20}}, "/ >60 /de/"},
-	"to a hash router":   {nil, []serving{{"", 1, 59, 20}, {"/#", 60, end, 20}}, "/ >60 /#/"},
-	"out of a version":   {nil, []serving{{"/v2", 1, 89, 20}, {"/docs", 60, end, 20}}, "/v2/ >90 /docs/"},
-	"a busy translation": {nil, []serving{{"", 1, end, 20}, {"/fr", 60, end, 120}}, "/"},
-	"a new translation":  {nil, []serving{{"", 1, end, 20}, {"/fr", 60, end, 15}}, "/"},
-	"a new archive":      {nil, []serving{{"/docs", 1, end, 20}, {"/docs/1.0", 60, end, 60}, {"/old", 90, end, 20}}, "/docs/"},
-	"a sibling":          {nil, []serving{{"/a", 1, end, 20}, {"/b", 1, end, 15}, {"/b", 60, end, 15}}, "/a/"},
-	"a gap in the count": {nil, []serving{{"/a", 1, 59, 20}, {"/a", 70, end, 20}, {"/b", 1, end, 3}}, "/a/"},
+	"a move":              {nil, []serving{{"/docs", 1, 149, 20}, {"", 150, end, 20}}, "/docs/ >150 /"},
+	"two":                 {nil, []serving{{"/docs", 1, 59, 20}, {"/v2", 60, 64, 20}, {"", 65, end, 20}}, "/docs/ >60 /v2/ >65 /"},
+	"there and back":      {nil, []serving{{"/a", 1, 59, 20}, {"/b", 60, 99, 20}, {"/a", 100, end, 20}}, "/a/ >60 /b/ >100 /a/"},
+	"an early move":       {nil, []serving{{"/a", 1, 3, 20}, {"/b", 4, end, 20}}, "/a/ >4 /b/"},
+	"stragglers":          {nil, []serving{{"/a", 1, 59, 20}, {"/a", 60, end, 1}, {"/b", 60, end, 19}}, "/a/ >60 /b/"},
+	"both for a while":    {nil, []serving{{"/a", 1, 59, 10}, {"/a", 1, 89, 10}, {"/b", 60, end, 10}, {"/b", 90, end, 10}}, "/a/ >60 /b/"},
+	"into a version":      {nil, []serving{{"", 1, 59, 20}, {"/v2", 60, end, 20}, {"", 60, end, 0.5}}, "/ >60 /v2/"},
+	"into a language":     {nil, []serving{{"", 1, 59, 20}, {"/de", 60, end, 20}}, "/ >60 /de/"},
+	"to a hash router":    {nil, []serving{{"", 1, 59, 20}, {"/#", 60, end, 20}}, "/ >60 /#/"},
+	"out of a version":    {nil, []serving{{"/v2", 1, 89, 20}, {"/docs", 60, end, 20}}, "/v2/ >90 /docs/"},
+	"a busy translation":  {nil, []serving{{"", 1, end, 20}, {"/fr", 60, end, 120}}, "/"},
+	"a new translation":   {nil, []serving{{"", 1, end, 20}, {"/fr", 60, end, 15}}, "/"},
+	"a new archive":       {nil, []serving{{"/docs", 1, end, 20}, {"/docs/1.0", 60, end, 60}, {"/old", 90, end, 20}}, "/docs/"},
+	"a sibling":           {nil, []serving{{"/a", 1, end, 20}, {"/b", 1, end, 15}, {"/b", 60, end, 15}}, "/a/"},
+	"a gap, by a sibling": {nil, []serving{{"/a", 1, 59, 20}, {"/a", 63, end, 20}, {"/b", 1, end, 15}}, "/a/"},
+	"a quiet site's lull": {nil, []serving{{"/a/dev", 1, 59, 0.5}, {"/a/dev", 61, end, 0.5}, {"/a/v1", 1, end, 5}, {"/a/v2", 60, 60, 2}}, "/a/dev/"},
+	"to a busier copy":    {nil, []serving{{"/a", 1, 59, 5}, {"/b", 1, end, 4}, {"/b", 30, end, 10}, {"/b", 60, end, 20}}, "/a/ |60 /b/"},
+	"a gap in the count":  {nil, []serving{{"/a", 1, 59, 20}, {"/a", 70, end, 20}, {"/b", 1, end, 3}}, "/a/"},
 
 	"stable is busier":      {readTheDocs, []serving{{"/en/stable", 1, end, 60}, {"/en/latest", 1, end, 2}, {"/en/v1.2", 1, end, 9}}, "/en/latest/"},
 	"with no marker":        {nil, []serving{{"/en/stable", 1, end, 60}, {"/en/latest", 1, end, 2}}, "/en/latest/"},
@@ -223,6 +227,39 @@ func TestASetPrefixKeepsOnlyTheMovesThatLedToIt(t *testing.T) {
 	}
 }
 
+func TestASetPrefixDropsTheCopyThatItReplaced(t *testing.T) {
+	traffic := served(1, serving{"/latest", 1, end, 60}, serving{"/dev", 60, end, 30})
+	if got := timeline(withPages(nil).fit(t, Settings{Prefix: new("/dev")}, traffic)); got != "/dev/" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestTheOpeningDaysAreReadWithTheirOwnConfiguration(t *testing.T) {
+	site := withPages(files{"mkdocs.yml": "site_url: https://example.com/b/"})
+	h, _ := detect(t, site.tree(), Settings{})
+	former := FormerLayout{Layout: h.Layout, Until: time.Unix(0, 0).AddDate(0, 0, 100)}
+	former.Base = "/a"
+	h.Former = []FormerLayout{former}
+	traffic := served(1, serving{"/a", 1, end, 5}, serving{"/b", 1, end, 10})
+	if fit, err := h.Fit(t.Context(), trace(t, h, site.history()), traffic); err != nil || timeline(fit) != "/a/" {
+		t.Errorf("got %s (%v)", timeline(fit), err)
+	}
+}
+
+func TestVisitsToPagesFormerURLsAreNoNewPrefix(t *testing.T) {
+	var moved []model.Page
+	for page := range servedPages {
+		moved = append(moved, model.Page{Events: []model.PageEvent{
+			{URL: fmt.Sprint("/guide/p", page), Change: &model.Change{}},
+			{URL: fmt.Sprint("/p", page), Change: &model.Change{Arrived: time.Unix(0, 0).AddDate(0, 0, 60)}},
+		}})
+	}
+	traffic := served(1, serving{"/guide", 1, 59, 10}, serving{"/guide", 1, end, 10}, serving{"", 60, end, 10})
+	if fit, err := (History{}).Fit(t.Context(), moved, traffic); err != nil || timeline(fit) != "/" {
+		t.Errorf("got %s (%v)", timeline(fit), err)
+	}
+}
+
 func TestAVersionNamedAfterTheBranchIsItsOwn(t *testing.T) {
 	site := withPages(readTheDocs)
 	h, _ := detect(t, site.tree(), Settings{})
@@ -261,6 +298,26 @@ func TestAFitSaysWhenTheTrafficStopsMatching(t *testing.T) {
 	if quiet.Poor() || !unread.Poor() || !strings.Contains(unread.Advice(), "/en/stable/p") {
 		t.Errorf("a quiet version gave %q, and an unread one %q", quiet, unread.Advice())
 	}
+}
+
+func FuzzPrefix(f *testing.F) {
+	f.Add("/en/v1.2rc1", "/docs/#", "origin/release/2.x", "on: {push: {tags: [v*]}}\nrun: mike deploy -b main 2.0 dev")
+	f.Add("/pt-br/latest", "/stable", "main", "run: mike deploy 'edge'")
+	f.Fuzz(func(t *testing.T, first, second, branch, workflowText string) {
+		site := files{"mkdocs.yml": mike, workflow: workflowText, "docs/a.md": "", "docs/b.md": ""}
+		h, err := detect(t, site.tree(), Settings{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		h.Branch = branch
+		fit, err := h.Fit(t.Context(), trace(t, h, site.history()), trafficOf(30, func(day int) map[string]int32 {
+			prefix := []string{first, second}[day/16]
+			return map[string]int32{model.PagePath(prefix + "/a"): 30, model.PagePath(prefix + "/b"): 30}
+		}))
+		if err != nil || fit.Share+fit.OtherVersions > 1.001 || fit.Prefix != "" && fit.Prefix[0] != '/' {
+			t.Errorf("got %+v, %v", fit, err)
+		}
+	})
 }
 
 func BenchmarkFit(b *testing.B) {

@@ -191,3 +191,24 @@ func TestANewBuilderChangesLinksAndMovesNoPage(t *testing.T) {
 		t.Errorf("got %s", encode(t, h))
 	}
 }
+
+func TestAnAmendedConfigurationIsReadAgain(t *testing.T) {
+	r := gittest.New(t)
+	r.Commit("add", files{"mkdocs.yml": "", "docs/a.md": "one", "text/a.md": "two"})
+	stored, _, _ := read(t, r.Dir, detected)
+	r.Write(files{"mkdocs.yml": "docs_dir: text"})
+	r.Git("commit", "--all", "--amend", "--no-edit")
+	if h, _, _ := readOn(t, stored, r.Dir, detected); h.Root() != "text" {
+		t.Errorf("the root is %s", h.Root())
+	}
+}
+
+func TestALayoutPushedLateCountsFromItsArrival(t *testing.T) {
+	repo, commits := changingSite(t)
+	late := commits[1].Time.AddDate(0, 0, 9)
+	commits[1].Changes[0].Arrived = late
+	h, err := pages.History{}.Advance(t.Context(), repo, commits[:2], detected)
+	if must(t, err); !h.Former[0].Until.Equal(late) {
+		t.Errorf("the first layout lasts until %s, want %s", h.Former[0].Until, late)
+	}
+}

@@ -185,12 +185,32 @@ func TestAFolderThatGainsAMarkerAsItMovesWasTheRoot(t *testing.T) {
 	expect(t, r, detected, "add!:/a move:/a")
 }
 
+func TestPagesThatJoinARootDoNotBringTheirOwn(t *testing.T) {
+	r := gittest.New(t)
+	r.Commit("add", files{"docs/a.md": prose("a", 20), "drafts/b.md": prose("b", 20)})
+	r.Git("mv", "drafts/b.md", "docs/b.md")
+	r.Commit("publish", nil)
+	expect(t, r, pages.Settings{Root: "docs"}, "add!:/a", "publish!:/b")
+}
+
 func TestPagesThatLeaveARootDoNotTakeItWithThem(t *testing.T) {
 	r := gittest.New(t)
 	r.Commit("add", files{"docs/a.md": prose("a", 20), "docs/b.md": prose("b", 20), "attic/.keep": ""})
-	r.Git("mv", "docs/b.md", "attic/b.md")
+	r.Git("mv", "docs", "manual")
+	r.Commit("move", nil)
+	r.Git("mv", "manual/b.md", "attic/b.md")
 	r.Commit("retire", nil)
-	expect(t, r, detected, "add!:/a", "add!:/b retire!:")
+	expect(t, r, detected, "add!:/a move:/a", "add!:/b move:/b retire!:")
+}
+
+func TestARootOutlastsTheGrowthOfOtherFolders(t *testing.T) {
+	r, notes := gittest.New(t), files{}
+	for i := range 6 {
+		notes[fmt.Sprintf("notes/%d.md", i)] = "A note"
+	}
+	r.Commit("add", files{"docs/a.md": "one"})
+	r.Commit("notes", notes)
+	expect(t, r, detected, "add!:/a")
 }
 
 func TestARootMovedDownFromTheTop(t *testing.T) {

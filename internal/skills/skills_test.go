@@ -195,6 +195,17 @@ func TestEndlessRedirectsEnd(t *testing.T) {
 	expect(t, Sources{Locations: []string{server.URL + "/list.json"}}, nil, "list.json: too many redirects")
 }
 
+func TestSkillsAreSoughtThreeFoldersDown(t *testing.T) {
+	tree := files{"skills/a/b/near/SKILL.md": described("found"), "skills/a/b/c/far/SKILL.md": described("too deep")}.FS()
+	expect(t, Sources{Tree: tree}, []model.Skill{{Name: "near", Description: "found"}})
+}
+
+func TestAWarningHidesAPathThatNamesNoFile(t *testing.T) {
+	if got := publicPart("https://example.com/catalog/hunter2"); got != "https://example.com/…" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func FuzzLoad(f *testing.F) {
 	f.Add(docsbookIndex, "---\nname: a\n---\n", "interface: {display_name: A}")
 	f.Fuzz(func(t *testing.T, index, skill, face string) {

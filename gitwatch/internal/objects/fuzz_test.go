@@ -4,11 +4,16 @@ import (
 	"bytes"
 	"compress/zlib"
 	"errors"
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/format/packfile"
+	"github.com/go-git/go-git/v5/storage/memory"
 )
 
 func FuzzTreeEntries(f *testing.F) {
@@ -57,6 +62,40 @@ func FuzzPackedObject(f *testing.F) {
 		obj, err := u.read(location{&pack{file, offsetMap{}}, int64(offset)}, limit, deltaChain{})
 		if err == nil && (len(obj.data) >= limit || obj.kind.IsDelta()) {
 			t.Errorf("read a %v of %d bytes", obj.kind, len(obj.data))
+		}
+	})
+}
+
+func FuzzIndexPack(f *testing.F) {
+	var pack bytes.Buffer
+	store := memory.NewStorage()
+	var hashes []plumbing.Hash
+	for _, ending := range []string{"one", "two"} { // alike, so that one is stored as a delta
+		blob := &plumbing.MemoryObject{}
+		blob.SetType(plumbing.BlobObject)
+		fmt.Fprint(blob, strings.Repeat("A line of the page.\n", 9), ending)
+		h, _ := store.SetEncodedObject(blob) // to memory
+		hashes = append(hashes, h)
+	}
+	if _, err := packfile.NewEncoder(&pack, store, false).Encode(hashes, 10); err != nil {
+		f.Fatal(err)
+	}
+	f.Add(pack.Bytes())
+	f.Fuzz(func(t *testing.T, data []byte) {
+		file, err := os.Create(filepath.Join(t.TempDir(), "pack"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer file.Close()
+		if _, err := file.Write(data); err != nil {
+			t.Fatal(err)
+		}
+		index, err := IndexPack(t.Context(), "", file)
+		if err == nil {
+			err = index.Encode(io.Discard)
+		}
+		if err != nil && bytes.Equal(data, pack.Bytes()) {
+			t.Errorf("a sound pack is refused: %v", err)
 		}
 	})
 }
