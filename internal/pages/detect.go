@@ -29,7 +29,7 @@ type detector struct {
 	tree       fs.FS
 	settings   Settings
 	lastRoot   string // the root before this commit
-	formerRoot string // the folder that later commits move to today's root; empty if none do
+	formerRoot string // what today's root was at this commit, if it has ever moved
 
 	folders  int      // how many it has opened
 	siteDirs []string // of every site that it has found

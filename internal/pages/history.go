@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"math"
 	"reflect"
 	"slices"
 	"time"
@@ -60,7 +61,11 @@ func (h History) Advance(ctx context.Context, repo Repository, commits []model.C
 	}
 	// A detected root is known only once the last commit has been read.
 	h, err := h.advance(ctx, repo, commits, s, h.Scan.Moves)
-	if moves := formerRoots(h.Root(), commits); err == nil && !slices.Equal(moves, h.Scan.Moves) {
+	moves := formerRoots(h.Root(), commits)
+	if len(moves) > 0 && len(h.Scan.Watch.Sites) > 0 { // it has been the root since its last move, even if its marker came later
+		moves = append(moves, rootMove{Commit: math.MaxInt32, From: h.Root()})
+	}
+	if err == nil && !slices.Equal(moves, h.Scan.Moves) {
 		return h.advance(ctx, repo, commits, s, moves)
 	}
 	return h, err

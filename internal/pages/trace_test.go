@@ -177,11 +177,12 @@ func TestARootOfAnyNameIsFollowedThroughItsMoves(t *testing.T) {
 	}
 }
 
-func TestAFolderThatGainsAMarkerAsItMovesWasTheRoot(t *testing.T) {
+func TestAFolderThatMovesAndLaterGainsAMarkerWasTheRoot(t *testing.T) {
 	r := gittest.New(t)
-	r.Commit("add", files{"manual/a.md": prose("a", 20), "README.md": "code"})
-	r.Git("mv", "manual", "text")
-	r.Commit("move", files{"mkdocs.yml": "docs_dir: text"})
+	r.Commit("add", files{"manual/a.md": prose("a", 20), "manual/logo.png": "", "README.md": "code", "text/.keep": ""})
+	r.Git("mv", "manual/a.md", "text/a.md")
+	r.Commit("move", nil)
+	r.Commit("marker", files{"mkdocs.yml": "docs_dir: text"})
 	expect(t, r, detected, "add!:/a move:/a")
 }
 
