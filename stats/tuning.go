@@ -9,7 +9,7 @@ const (
 	driftMemory  = 0.8  // the share of a page's drift left a week later; real pages recover from a bad spell in about three weeks
 	driftTypical = 0.1  // the drift's deviation on a site too small to show its own
 	driftLogSD   = 0.7  // the deviation of that figure's logarithm: sites differ about twofold
-	levelWalk    = 0.01 // the variance that a page's lasting level gains in a week, as a share of the drift's; old weeks say less than new
+	levelWalk    = 0.03 // the variance that a page's lasting level gains in a week, as a share of the drift's; old weeks say less than new
 	levelSpread  = 0.15 // how far pages' rates differ, as a fraction, on a site too small to show it
 	levelPages   = 5    // how many pages that figure counts for
 	sectionShare = 0.08 // the least that a folder drifts as one, as a share of a page's drift variance
