@@ -16,7 +16,7 @@ func AttributeAgents(commits []model.Commit, eligible func(*model.Change) bool) 
 			continue
 		}
 		var claim model.Claim
-		if eligible(s.Change) && s.undone() == nil {
+		if eligible(s.Change) && len(s.Reverts) == 0 {
 			claim = signers.claim(&s)
 		}
 		setClaim(s.Change, claim)

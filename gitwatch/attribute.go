@@ -133,19 +133,22 @@ func (a *attributor) labelFor(s *step, hash, author, message string) label {
 	if l.skill == "" {
 		return l
 	}
-	undone := s.undone()
-	if undone == nil {
+	if len(s.Reverts) == 0 {
 		if quotedSubject(message) != "" {
 			return label{}
 		}
 		return l
 	}
-	earlier := model.Subject(undone.commit.Message)
-	quotes := earlier != model.Subject(message) && strings.Contains(message, earlier)
+	var reverted []string
+	quotes := false
+	for _, undone := range s.undone() {
+		earlier := model.Subject(undone.commit.Message)
+		quotes = quotes || earlier != model.Subject(message) && strings.Contains(message, earlier)
+		reverted = append(reverted, splitNames(joinNames(undone.Claim.Skill, a.labels[undone.commit.Hash].skill))...)
+	}
 	if l.by == model.BySkillLine && !quotes && !undoWords.MatchString(message) {
 		return l // the skill itself chose to go back
 	}
-	reverted := splitNames(joinNames(undone.Claim.Skill, a.labels[undone.commit.Hash].skill))
 	others := lists.Filter(splitNames(l.skill), func(name string) bool { return !slices.Contains(reverted, name) })
 	if len(others) == 0 {
 		return label{}

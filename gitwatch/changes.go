@@ -149,6 +149,7 @@ const (
 	changeSize   = 600
 	sideFileSize = 50 // a file that a merged commit touched
 	stringSize   = 16
+	hashSize     = stringSize + 40
 )
 
 func sizeOfDocument(d *model.Document) int {
@@ -168,7 +169,7 @@ func sizeOfHistory(commits []model.Commit) (size int) {
 			size += commitSize + len(c.Merged[j].Message)
 		}
 		for j := range c.Changes {
-			size += changeSize + len(c.Changes[j].Path) + sizeOfDocument(&c.Changes[j].Document)
+			size += changeSize + len(c.Changes[j].Path) + hashSize*len(c.Changes[j].Reverts) + sizeOfDocument(&c.Changes[j].Document)
 		}
 	}
 	return size

@@ -74,7 +74,7 @@ func Erased(removals []model.Removal) (erased []model.Commit) {
 			changes = append(changes, model.Change{Path: c.Path, Arrived: c.Arrived, Diff: c.Diff, Claim: c.Claim, Edit: c.Edit})
 		}
 		if r.Undone {
-			changes = append(changes, model.Change{Path: c.Path, Arrived: r.LastSeen, Diff: c.Diff, Reverts: r.Commit})
+			changes = append(changes, model.Change{Path: c.Path, Arrived: r.LastSeen, Diff: c.Diff, Reverts: []string{r.Commit}})
 		}
 		if r.Undone && !r.Missing() {
 			changes = append(changes, model.Change{Path: c.Path, Arrived: r.Returned, Diff: c.Diff})

@@ -10,7 +10,7 @@ import (
 // Version is the version of the code that reads commits, here and in package document. Raise it
 // with any change to what is derived from a commit, and the next pass reads stored history again.
 // Commits of format 1 have version 0.
-const Version = 3
+const Version = 4
 
 // upToDate returns the commits before the first that older code read.
 func upToDate(commits []model.Commit) []model.Commit {

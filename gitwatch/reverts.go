@@ -23,9 +23,6 @@ func (r *Repo) markReverts(commits []model.Commit, from int) error {
 	var commit *model.Commit
 	var own revertTargets
 	for _, s := range steps(commits)[countChanges(commits[:from]):] {
-		if err := r.Err(); err != nil {
-			return err
-		}
 		if s.commit != commit {
 			commit, own = s.commit, revertTargets{}.with(s.commit.Message)
 		}
@@ -33,19 +30,50 @@ func (r *Repo) markReverts(commits []model.Commit, from int) error {
 		for _, side := range s.sides {
 			targets = targets.with(side.Message)
 		}
-		// Subjects repeat, so they come last. They are needed where a squash has changed the hash.
-		for _, match := range []func(*step) bool{targets.haveHash, s.undoes, targets.haveSubject} {
-			if undone := s.findEarlier(match); undone != nil {
-				s.Reverts = undone.commit.Hash
-				break
-			}
+		for _, earlier := range s.findReverted(targets) {
+			s.Reverts = append(s.Reverts, earlier.commit.Hash)
+		}
+		if err := r.objects.Retain(hashSize * len(s.Reverts)); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (s *step) findEarlier(match func(*step) bool) *step {
+// findReverted returns the file's earlier changes that s takes back, newest first.
+// This is the only place that decides what a revert is.
+func (s *step) findReverted(targets revertTargets) (reverted []*step) {
+	undone := s.findEarlier(s.undoes)
+	restoring := undone != nil && s.Blob == undone.OldBlob // which also takes back all since, except mere moves
+	for earlier := range s.earlier {
+		if restoring && earlier.Blob != earlier.OldBlob || targets.haveHash(earlier) {
+			reverted = append(reverted, earlier)
+		}
+		restoring = restoring && earlier != undone
+	}
+	if len(reverted) > 0 {
+		return reverted
+	}
+	if undone == nil { // subjects repeat, so they come last; they are needed where a squash has changed the hash
+		undone = s.findEarlier(targets.haveSubject)
+	}
+	if undone == nil {
+		return nil
+	}
+	return []*step{undone}
+}
+
+// earlier yields the file's changes before s that a revert can reach, newest first.
+func (s *step) earlier(yield func(*step) bool) {
 	for earlier, n := s.previous, 0; earlier != nil && n < revertReach; earlier, n = earlier.previous, n+1 {
+		if !yield(earlier) {
+			return
+		}
+	}
+}
+
+func (s *step) findEarlier(match func(*step) bool) *step {
+	for earlier := range s.earlier {
 		if match(earlier) {
 			return earlier
 		}

@@ -1,13 +1,14 @@
 package gitwatch
 
 import (
+	"strings"
 	"testing"
 
 	"afterword/internal/model"
 	"afterword/internal/testing/gittest"
 )
 
-func reverts(c model.Change) string { return c.Reverts }
+func reverts(c model.Change) string { return strings.Join(c.Reverts, " ") }
 
 func isRevert(c model.Change) bool { return reverts(c) != "" }
 
@@ -85,6 +86,20 @@ func TestRestoringAFileRevertsAllSince(t *testing.T) {
 	r.Commit("Start again", files{"a.md": pageA})
 	w := watch(t, r).pass()
 	equal(t, "reverted", []bool{w.edits[0].Reverted, w.edits[1].Reverted}, []bool{true, true})
+}
+
+func TestOneCommitRevertsSeveral(t *testing.T) {
+	for name, text := range map[string]string{"exactly": pageA, "roughly": reword(pageA, "part9", "part nine")} {
+		r := site(t)
+		one := r.Commit("One\n\nSkill: links", files{"a.md": proposed})
+		two := r.Commit("Two\n\nSkill: titles", files{"a.md": proposed + "More.\n"})
+		r.Commit("Undo\n\nThis reverts commit "+two+".\nThis reverts commit "+one+".\nSkill: links, titles", files{"a.md": text})
+		w := watch(t, r).pass()
+		equal(t, name, last(w, reverts)["a.md"], two+" "+one)
+		if len(w.edits) != 2 || !w.edits[0].Reverted || !w.edits[1].Reverted {
+			t.Errorf("%s: edits = %+v, want two, reverted", name, w.edits)
+		}
+	}
 }
 
 func TestAnEditIsRevertedOnlyOnceAQuarterOfItIs(t *testing.T) {

@@ -38,29 +38,14 @@ func countChanges(commits []model.Commit) (n int) {
 	return n
 }
 
-// undone returns the step that s reverts, or nil.
-func (s *step) undone() *step {
-	if s.Reverts == "" {
-		return nil
+// undone returns the steps that s reverts, newest first.
+func (s *step) undone() (undone []*step) {
+	for earlier := s.previous; earlier != nil && len(undone) < len(s.Reverts); earlier = earlier.previous {
+		if earlier.commit.Hash == s.Reverts[len(undone)] {
+			undone = append(undone, earlier)
+		}
 	}
-	earlier := s.previous
-	for earlier != nil && earlier.commit.Hash != s.Reverts {
-		earlier = earlier.previous
-	}
-	return earlier
-}
-
-// allUndone adds to undone the steps since, where s restores the file as it was before them all.
-func (s *step) allUndone() []*step {
-	first := s.undone()
-	if first == nil {
-		return nil
-	}
-	all := []*step{first}
-	for between := s.previous; s.Blob == first.OldBlob && between != first; between = between.previous {
-		all = append(all, between)
-	}
-	return all
+	return undone
 }
 
 // undoneEdits returns, by ID, how much was reverted of each edit that has lost anything.
@@ -71,7 +56,7 @@ func undoneEdits(all []step) map[string]model.Undone {
 		if s := &all[i]; s.Edit != "" && !reverted[file{s.Edit, s.Path}] {
 			reverted[file{s.Edit, s.Path}] = false
 		}
-		for _, undone := range all[i].allUndone() {
+		for _, undone := range all[i].undone() {
 			if undone.Edit != "" {
 				reverted[file{undone.Edit, undone.Path}] = true
 			}

@@ -15,7 +15,7 @@ func TestWhichDaysCount(t *testing.T) {
 	revert := func(r *repo, day model.Day) change {
 		commit := r.last(page).Commit
 		c := r.change(day, page).small(1)
-		c.Change.Reverts = commit
+		c.Change.Reverts = []string{commit}
 		return c
 	}
 	published := func(day model.Day) func(*repo) {
@@ -46,6 +46,13 @@ func TestWhichDaysCount(t *testing.T) {
 		"a mixed commit":          {after: func(r *repo) { r.last(page).Change.Claim.Mixed = true }, reason: model.ChangedAgain, words: "someone else's"},
 		"a revert":                {after: func(r *repo) { revert(r, landing+3) }, reason: model.Reverted, words: "reverted the edit"},
 		"a later revert":          {after: func(r *repo) { revert(r, landing+10) }, from: -120, through: 9},
+		"a revert of it and a later change": {after: func(r *repo) {
+			edit := r.last(page).Commit
+			r.change(landing+1, page).small(1)
+			c := revert(r, landing+3).Change
+			c.Reverts = append(c.Reverts, edit)
+		}, reason: model.Reverted},
+		"a revert of an included file": {after: func(r *repo) { revert(r, landing+3).Indirect = true }, from: -120, through: 14},
 		"a revert by the skill": {after: func(r *repo) {
 			id := r.last(page).Change.Edit
 			revert(r, landing).Change.Edit = id

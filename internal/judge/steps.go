@@ -98,11 +98,11 @@ func (e *event) overwrites() bool {
 
 // undoes reports whether a change reverts one of the trial's own.
 func (t *trial) undoes(p *page, revert *event) bool {
-	if revert.Change.Reverts == "" {
-		return false
-	}
-	for i := range p.events {
-		if e := &p.events[i]; e.Commit == revert.Change.Reverts && t.owns(e) {
+	for i := 0; i < len(p.events) && len(revert.Change.Reverts) > 0; i++ {
+		e := &p.events[i]
+		// A commit may change the page's own file and several that it includes, and a revert is of one file.
+		sameFile := e.Indirect == revert.Indirect && (!e.Indirect || e.Change.Path == revert.Change.Origin())
+		if sameFile && slices.Contains(revert.Change.Reverts, e.Commit) && t.owns(e) {
 			return true
 		}
 	}

@@ -63,7 +63,7 @@ type Change struct {
 	Arrived  time.Time
 	Diff     Diff
 	Document Document // the file afterwards
-	Reverts  string   // the first-parent commit whose change to this file it undoes
+	Reverts  []string // the first-parent commits whose changes to this file it undoes
 	Claim    Claim
 	Edit     string // the ID of the edit that it belongs to
 }

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"afterword/internal/model"
@@ -50,7 +52,7 @@ type changeRecord struct {
 	Arrived  time.Time      `json:"arrived"`
 	Diff     diffRecord     `json:"diff,omitzero"`
 	Document documentRecord `json:"document,omitzero"`
-	Reverts  string         `json:"reverts,omitempty"`
+	Reverts  string         `json:"reverts,omitempty"` // hashes, with spaces between
 	Claim    claimRecord    `json:"claim,omitzero"`
 	Edit     string         `json:"edit,omitempty"`
 }
@@ -58,7 +60,7 @@ type changeRecord struct {
 func newChangeRecord(c model.Change) changeRecord {
 	return changeRecord{
 		Path: c.Path, OldPath: c.OldPath, OldBlob: c.OldBlob, Blob: c.Blob, Digest: c.Digest, Arrived: c.Arrived,
-		Diff: diffRecord(c.Diff), Reverts: c.Reverts, Claim: claimRecord(c.Claim), Edit: c.Edit,
+		Diff: diffRecord(c.Diff), Reverts: strings.Join(c.Reverts, " "), Claim: claimRecord(c.Claim), Edit: c.Edit,
 		Document: documentRecord{c.Document.Words, c.Document.Includes, routeRecord(c.Document.Route)},
 	}
 }
@@ -66,7 +68,7 @@ func newChangeRecord(c model.Change) changeRecord {
 func (r changeRecord) value() model.Change {
 	return model.Change{
 		Path: r.Path, OldPath: r.OldPath, OldBlob: r.OldBlob, Blob: r.Blob, Digest: r.Digest, Arrived: r.Arrived,
-		Diff: model.Diff(r.Diff), Reverts: r.Reverts, Claim: model.Claim(r.Claim), Edit: r.Edit,
+		Diff: model.Diff(r.Diff), Reverts: slices.Collect(strings.FieldsSeq(r.Reverts)), Claim: model.Claim(r.Claim), Edit: r.Edit,
 		Document: model.Document{Words: r.Document.Words, Includes: r.Document.Includes, Route: model.Route(r.Document.Route)},
 	}
 }
