@@ -24,6 +24,9 @@ func (a *app) editsCommand() *cobra.Command {
 				return err
 			}
 			edits, _, err := service.Edits(cmd.Context(), names, filter, query.Page{})
+			if err == nil && a.markdown {
+				err = service.SpellPages(cmd.Context(), edits)
+			}
 			if err != nil {
 				return err
 			}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"afterword/internal/testing/gittest"
 	"afterword/internal/testing/sitetest"
 	"afterword/internal/wire"
 )
@@ -44,4 +45,19 @@ func TestEditsAreFilteredAndExported(t *testing.T) {
 			t.Errorf("%s: %+v", misuse, o)
 		}
 	}
+}
+
+func TestMarkdownLinksPagesAsTheyAreServed(t *testing.T) {
+	t.Parallel()
+	site := sitetest.New(t)
+	site.Repo.Commit("Configure", gittest.Files{
+		"mkdocs.yml": "site_url: https://docs.example.com\nuse_directory_urls: false", "docs/guide/index.md": "# Guide",
+	})
+	site.Edit(90, "Retitle\n\nSkill: titles", 0, 1)
+	site.Repo.Commit("Retitle\n\nSkill: titles", gittest.Files{"docs/guide/index.md": "# First steps"})
+	site.Export(0, 91)
+	site.Config()
+	sh := newShell(t, site.Dir)
+	sh.run("run", "--now", sitetest.Date(92))
+	wantText(t, sh.run("edits", "--markdown"), "https://docs.example.com/page-1.html", "https://docs.example.com/guide/")
 }

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"afterword/internal/model"
 )
 
 // Served returns the spelling at which a file's page can be fetched. Its PagePath has lost any ".html".
@@ -20,6 +22,24 @@ func (l Layout) Served(pagePath, file string) string {
 		return strings.TrimSuffix(pagePath, "/") + "/"
 	}
 	return pagePath + ".html"
+}
+
+// ServedPaths returns [Layout.Served] for each published page, by its PagePath under a prefix.
+func (l Layout) ServedPaths(pages []model.Page, prefix string) map[string]string {
+	served := make(map[string]string, len(pages))
+	for _, page := range pages {
+		var file, url string
+		for _, e := range page.Events {
+			if url = e.URL; !e.Indirect {
+				file = e.Change.Path
+			}
+		}
+		if url != "" {
+			url = model.WithPrefix(prefix, url)
+			served[url] = l.Served(url, file)
+		}
+	}
+	return served
 }
 
 // dirhtml matches a line that picks that builder of Sphinx. Read the Docs' template has one in a comment.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"afterword/internal/model"
+	"afterword/internal/site"
 	"afterword/internal/store"
 	"afterword/internal/wire"
 )
@@ -17,6 +18,7 @@ type Listed struct {
 	Description string
 	Day         model.Day // of its landing, in its site's zone
 	Links       model.Links
+	Served      map[string]string // by a page's path, its spelling in a link; see [Service.SpellPages]
 }
 
 // Public returns the row's public form.
@@ -61,6 +63,22 @@ func (s Service) Edits(ctx context.Context, names []string, filter EditFilter, p
 			return List(matching, site, catalog), err
 		},
 	}.page(sites, page)
+}
+
+// SpellPages fills in Served, for links that need ".html". That takes a site's whole history, so Edits leaves it out.
+func (s Service) SpellPages(ctx context.Context, edits []Listed) error {
+	bySite := map[string]map[string]string{}
+	for i, e := range edits {
+		if _, done := bySite[e.Site]; !done && e.Links.Site != "" {
+			stored, err := s.Stored(ctx, e.Site, site.NoDays)
+			if err != nil {
+				return err
+			}
+			bySite[e.Site] = stored.Progress.Layout.ServedPaths(stored.Pages, stored.Progress.Fit.Prefix)
+		}
+		edits[i].Served = bySite[e.Site]
+	}
+	return nil
 }
 
 // Edit returns the stored edit with an ID. Unlike Explain, it never reads a repository.

@@ -82,7 +82,7 @@ var editData = []column[edit]{
 func (in language) somePages(e edit) string {
 	var names []string
 	for _, page := range e.Pages[:min(len(e.Pages), listedPages)] {
-		names = append(names, link(code(page), e.Links.Page(page)))
+		names = append(names, link(code(page), e.Links.Page(cmp.Or(e.Served[page], page))))
 	}
 	list := strings.Join(names, ", ")
 	if more := len(e.Pages) - listedPages; more > 0 {
