@@ -11,7 +11,7 @@ import (
 	"afterword/internal/store"
 )
 
-// batchSize is how many verdicts one transaction stores, and so the most that an interrupted pass redoes.
+// batchSize is how many verdicts one transaction stores, and so half the most that an interrupted pass redoes.
 const batchSize = 64
 
 // measure judges the edits that are due, and stores each verdict together with its follow-ups.
@@ -23,18 +23,25 @@ func (p *pass) measure(ctx context.Context, s *site.Site) error {
 			return err
 		}
 	}
+	// One batch is stored while the next is judged, since the database keeps only one core busy.
+	save := func() error { return nil }
 	for batch := range slices.Chunk(due, batchSize) {
-		judgements, err := p.judgeAll(ctx, s, arranged(), batch)
-		if err != nil {
+		var judgements []model.Judgement
+		judge := func() (err error) { judgements, err = p.judgeAll(ctx, s, arranged(), batch); return err }
+		if err := parallel.Do(ctx, save, judge); err != nil {
 			return err
 		}
-		done += len(batch)
-		if err := p.storeBatch(ctx, s, arranged, batch, judgements, done == len(due)); err != nil {
+		save = func() error {
+			done += len(batch)
+			err := p.storeBatch(ctx, s, arranged, batch, judgements, done == len(due))
+			if err == nil && p.opts.Progress != nil {
+				p.opts.Progress(done, len(due))
+			}
 			return err
 		}
-		if p.opts.Progress != nil {
-			p.opts.Progress(done, len(due))
-		}
+	}
+	if err := save(); err != nil {
+		return err
 	}
 	if !p.opts.QueueHistory {
 		return nil

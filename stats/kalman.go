@@ -1,5 +1,7 @@
 package stats
 
+import "slices"
+
 // A filter is the Kalman filter and disturbance smoother of one series, whose
 // state is a lasting level and an AR(1) drift:
 //
@@ -34,10 +36,10 @@ func (f *filter) reset(s *series) {
 
 // forward runs the recursion for the variances, given the drift's in the long run.
 func (f *filter) forward(s *series, drift float64) {
-	f.stages = f.stages[:0]
+	f.stages = slices.Grow(f.stages[:0], len(s.points))[:len(s.points)]
 	ll, ld, dd := s.levelVariance, 0.0, drift // the state's covariance: P
 	for i := range s.points {
-		p := &s.points[i]
+		p, k := &s.points[i], &f.stages[i]
 		if i > 0 {
 			f.stages[i-1].memory = p.memory
 			ll += f.jumps[i] + s.walk*drift*p.elapsed
@@ -46,9 +48,8 @@ func (f *filter) forward(s *series, drift float64) {
 		}
 		toLevel, toDrift := ll+ld, ld+dd
 		precision := 1 / (toLevel + toDrift + p.variance)
-		k := stage{precision: precision, level: toLevel * precision, drift: toDrift * precision}
-		ll, ld, dd = ll-k.level*toLevel, ld-k.level*toDrift, dd-k.drift*toDrift
-		f.stages = append(f.stages, k)
+		k.precision, k.level, k.drift, k.memory = precision, toLevel*precision, toDrift*precision, 0
+		ll, ld, dd = ll-toLevel*toLevel*precision, ld-toLevel*toDrift*precision, dd-toDrift*toDrift*precision
 	}
 }
 

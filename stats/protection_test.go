@@ -208,7 +208,7 @@ func TestChangesWithNoTermStillMoveTogether(t *testing.T) {
 func TestOldWeeksSayLessThanNew(t *testing.T) {
 	s := &series{memory: driftMemory, walk: levelWalk, levelVariance: 1}
 	for week := range 200 {
-		s.points = append(s.points, s.newPoint(week, 1, 0, 0.01))
+		s.addPoint(week, 1, 0, 0.01)
 	}
 	var f filter
 	f.reset(s)

@@ -69,7 +69,8 @@ func (p *panel) newSeries(r *row, l link, changeOf func(Step) *change) *series {
 		}
 		middle := float64(from+end) / 14
 		value, variance := l.point(s, m)
-		s.points, previous = append(s.points, s.newPoint(week, middle-previous, value, variance)), middle
+		s.addPoint(week, middle-previous, value, variance)
+		previous = middle
 		if 7*week < p.landing {
 			s.landing = len(s.points)
 		}
@@ -77,12 +78,13 @@ func (p *panel) newSeries(r *row, l link, changeOf func(Step) *change) *series {
 	return s
 }
 
-func (s *series) newPoint(week int, elapsed, value, variance float64) point {
-	memory := s.memory
+func (s *series) addPoint(week int, elapsed, value, variance float64) {
+	s.points = append(s.points, point{})
+	p := &s.points[len(s.points)-1]
+	p.week, p.elapsed, p.memory, p.value, p.variance = week, elapsed, s.memory, value, variance
 	if elapsed != 1 {
-		memory = math.Pow(s.memory, elapsed)
+		p.memory = math.Pow(s.memory, elapsed)
 	}
-	return point{week, elapsed, memory, value, variance}
 }
 
 // straddles reports whether the series has points on both sides of the landing.
@@ -123,10 +125,10 @@ func (s *series) window() (m mean) {
 // average of those since week start. Their values mean nothing.
 func (s *series) extended(start, from, until int) *series {
 	longer, variance := *s, float64(from-start)/s.window().weight
-	longer.points = slices.Clone(s.points)
+	longer.points = slices.Grow(slices.Clip(s.points), until-from)
 	for week := from; week < until; week++ {
 		last := longer.points[len(longer.points)-1]
-		longer.points = append(longer.points, s.newPoint(week, float64(week-last.week), last.value, variance))
+		longer.addPoint(week, float64(week-last.week), last.value, variance)
 	}
 	return &longer
 }

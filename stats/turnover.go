@@ -9,8 +9,8 @@ func (p *panel) volume(rows []*row) []float64 {
 	for i, r := range rows {
 		for j := range r.cells {
 			total[r.cells[j].day+1] = 1
-			sums[i] += r.cells[j].visits
 		}
+		sums[i] = r.visits()
 	}
 	accumulate(total)
 	for range 2 {
