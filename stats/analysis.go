@@ -54,6 +54,9 @@ func Analyze(ctx context.Context, s Study) (*Analysis, error) {
 	return a, a.plan(ctx)
 }
 
+// Close lets the analysis's memory serve another. Its exported fields stay valid, and its methods do not.
+func (a *Analysis) Close() { a.panel.close() }
+
 // screen sets aside the days and pages whose visits are not to be read as the pages' own.
 func (a *Analysis) screen() {
 	p := a.panel

@@ -3,6 +3,7 @@ package stats
 import (
 	"slices"
 	"sort"
+	"sync"
 )
 
 // A panel is pages' daily counts in working form. Its days are numbered from
@@ -13,6 +14,7 @@ type panel struct {
 	landing          int // the first day of the window
 	days             int
 	edited, controls []*row
+	buffer           *[]cell   // that the rows' cells are cut from
 	daily            []float64 // for counts: how busy the site was on each day
 }
 
@@ -34,6 +36,12 @@ type cell struct {
 	excess       float64 // the share of the visits that is beyond the page's usual audience
 }
 
+// cellBuffers are used again, since cells would otherwise be a third of all that a backfill allocates.
+var cellBuffers = sync.Pool{New: func() any { return new([]cell) }}
+
+// close gives up the panel's cells.
+func (p *panel) close() { cellBuffers.Put(p.buffer) }
+
 // newPanel arranges the given days before a landing and after it. Both are whole weeks.
 func newPanel(metric Metric, edited, controls []Page, landing int32, before, after int) *panel {
 	pages := slices.Concat(edited, controls)
@@ -48,7 +56,9 @@ func newPanel(metric Metric, edited, controls []Page, landing int32, before, aft
 		}
 		return day - landing + int32(before)
 	}
-	rows, cells := make([]*row, len(pages)), make([]cell, size)
+	p.buffer = cellBuffers.Get().(*[]cell)
+	*p.buffer = slices.Grow((*p.buffer)[:0], size)
+	rows, cells := make([]*row, len(pages)), (*p.buffer)[:size]
 	for i, page := range pages {
 		steps, n := page.Steps, 0
 		for _, count := range page.Counts {
@@ -58,7 +68,7 @@ func newPanel(metric Metric, edited, controls []Page, landing int32, before, aft
 			if count.Day != landing {
 				c := &cells[n] // set field by field, which is three times as fast as copying a literal
 				c.day, c.changed = number(count.Day), len(steps) > 0 && steps[0].Day <= count.Day
-				c.visits, c.rate = float64(count.Visits), float64(count.Bounces)/float64(count.Visits)
+				c.visits, c.rate, c.excess = float64(count.Visits), float64(count.Bounces)/float64(count.Visits), 0
 				n++
 			}
 		}

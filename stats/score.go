@@ -17,6 +17,7 @@ const MaxAuthors = 500
 func Score(ctx context.Context, metric Metric, pages []Page, from, through int32) (map[string]Mean, error) {
 	days := int(through-from)/7*7 + 7
 	p := newPanel(metric, nil, pages, through+1, days, 0)
+	defer p.close()
 	if metric.Kind == Counts {
 		p.fillDays()
 	} else {

@@ -32,7 +32,8 @@ func (w *words) add(text []byte) {
 			}
 			continue
 		}
-		if c := folded[text[i]]; c != ' ' || last != ' ' {
+		// Only two spaces leave no other bit set. One test, unlike two, is seldom mispredicted.
+		if c := folded[text[i]]; c|last != ' ' {
 			out, last = append(out, c), c
 		}
 		i++

@@ -37,6 +37,7 @@ func (w *window) look(ctx context.Context) (stands bool, err error) {
 	if w.analysis, err = stats.Analyze(ctx, study); err != nil {
 		return false, err
 	}
+	defer w.analysis.Close()
 	if w.dropUnadmitted() == 0 {
 		w.refusal = mainReason(w.leftOutByAnalysis(), len(w.pages))
 		return last || w.refusal.reason != model.ChangedAgain, nil

@@ -80,7 +80,7 @@ func (s subject) timeCommands(b *testing.B) {
 		{"resend", s.today("resend")},
 		{"report", []string{"report", "--out", "report.html"}},
 		{"calibrate", s.today("calibrate")},
-		{"check", []string{"check"}},
+		{"check", s.today("check")},
 		{"measure", []string{"measure", "--traffic", TrafficFile, "--landed", s.edit.Landed.Format(time.DateOnly), "--page", s.edit.Pages[0]}},
 	} {
 		b.Run(c.name, func(b *testing.B) { s.afterword.repeat(b, c.args...) })
