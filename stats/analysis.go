@@ -82,7 +82,7 @@ func (a *Analysis) arrange() {
 	changeOf := func(s Step) *change {
 		if authors[s.Author] == nil {
 			if authors[s.Author] = new(author); len(authors) <= maxStudyAuthors {
-				authors[s.Author].term = m.newTerm(0)
+				authors[s.Author].term = m.newTerm(square(authorMean))
 			}
 		}
 		k := key{s.Author, s.Day}
@@ -110,11 +110,6 @@ func (a *Analysis) arrange() {
 		}
 	}
 	a.Scale = p.Kind.Scale(levelOf(a.edited))
-	for _, by := range authors {
-		if by.term != 0 {
-			m.priors[by.term] = square(authorMean * a.Scale)
-		}
-	}
 	if p.Kind == Counts {
 		m.traits = []int{dip: m.newTerm(square(reboundSD)), rise: m.newTerm(square(reboundSD)), quiet: m.newTerm(crawlers.variance())}
 		m.rebound = m.newTerm(square(ownRebound))

@@ -34,7 +34,7 @@ func (m *model) covariance(a, b observed) (sum float64) {
 				continue
 			}
 			if j.change.author == k.change.author {
-				sum += square(authorMean) / a.slope / b.slope
+				sum += square(authorMean)
 			}
 			if j.change == k.change && j.change.pages > 1 {
 				sum += j.change.variance
@@ -90,7 +90,7 @@ func TestTheFilterGivesTheDenseSolution(t *testing.T) {
 	v, x, y := mat.NewDense(len(rows), len(rows), nil), mat.NewVecDense(len(rows), nil), mat.NewVecDense(len(rows), nil)
 	for i, r := range rows {
 		if y.SetVec(i, r.points[r.at].value); r.edited && r.at >= r.landing {
-			x.SetVec(i, 1/r.slope)
+			x.SetVec(i, 1/a.model.slope)
 		}
 		for j, other := range rows {
 			v.Set(i, j, a.model.covariance(r, other))

@@ -20,7 +20,11 @@ type comparison struct {
 // compare adds the edited pages to the controls' equations, and solves them with the site free and with it held.
 func (a *Analysis) compare(ctx context.Context, edited []*series) (c comparison, err error) {
 	m := a.model
-	c.edited = newNormal(len(m.priors))
+	var slope meanSlope
+	for _, s := range edited {
+		slope.add(s, m.landingPrecision(s))
+	}
+	m.slope, c.edited = slope.value(), newNormal(len(m.priors))
 	if err := m.equations(ctx, c.edited, edited, true); err != nil {
 		return c, err
 	}
@@ -80,15 +84,14 @@ func (a *Analysis) Result(ctx context.Context) (Result, error) {
 		return Result{}, err
 	}
 	r.SiteChange += c.solution.mean[m.effect] - r.Effect // less what was shrunk away
-	var slope float64
-	r.Pages, slope = a.byPage(c.solution, r.Effect)
+	r.Pages = a.byPage(c.solution, r.Effect)
 	if a.study.Kind == Counts {
 		a.readCounts(&r, c.solution)
 	} else {
 		r.Skew = a.study.Kind.skew(levelOf(a.edited), r.Effect)
 		r.VisitsChange, r.Turnover, r.Collapse = a.share-1, turnover(a.growth), a.panel.collapse(a.study.Landing, r)
 	}
-	r.Confidence = m.steps.sameSign(reading{r.Effect / slope, square(r.Error / slope)})
+	r.Confidence = m.steps.sameSign(reading{r.Effect / m.slope, square(r.Error / m.slope)})
 	if r.P() < Alpha {
 		r.Trend, err = m.fitTrend(c.equations)
 	}
@@ -117,23 +120,29 @@ func (m *model) siteChange(c comparison) (change float64, err error) {
 	return change, nil
 }
 
-// byPage returns each edited page's part in the effect, and their mean slope. A page's own step is
-// what it shows once all the other terms are taken out; by the normal equations, their mean is the effect.
-func (a *Analysis) byPage(fit *solution, effect float64) (pages []PageResult, slope float64) {
+// byPage returns each edited page's part in the effect. A page's own step is what it shows
+// once all the other terms are taken out; by the normal equations, their mean is the effect.
+func (a *Analysis) byPage(fit *solution, effect float64) []PageResult {
 	m, pages := a.model, make([]PageResult, len(a.Pages))
-	var residual, slopes mean
+	var steps mean
 	for _, s := range a.edited {
 		own := m.residualStep(s, fit.mean)
-		weight, observed := 1/(own.variance*square(s.slope)*s.dispersion), s.origin+s.slope*s.window().value()
-		pages[s.index] = PageResult{Weight: weight, Observed: observed, Expected: observed - effect - own.value*s.slope}
-		residual.add(own.value*s.slope, weight)
-		slopes.add(s.slope, weight)
+		step, weight := s.slope*(effect/m.slope+own.value), 1/(own.variance*s.dispersion*s.slope)
+		observed := s.origin + s.slope*s.window().value()
+		pages[s.index] = PageResult{Weight: weight, Observed: observed, Expected: observed - step}
+		steps.add(step, weight)
 	}
 	for _, s := range a.edited {
-		pages[s.index].Weight /= slopes.weight
-		pages[s.index].Expected += residual.value()
+		pages[s.index].Weight /= steps.weight
+		pages[s.index].Expected += steps.value() - effect
 	}
-	return pages, slopes.value()
+	return pages
+}
+
+// landingPrecision returns how much a series says about a step at the landing.
+func (m *model) landingPrecision(s *series) float64 {
+	m.prepare(s)
+	return m.filter.stages[s.landing].onLevel / s.dispersion
 }
 
 // residualStep returns the step at the landing that is left in an edited series, less the fitted terms.

@@ -17,8 +17,8 @@ func (a *Analysis) setAside() (held []*series) {
 	return held
 }
 
-// compareWith makes the held-out pages all that the edited ones are compared with. The effect is a step
-// in points, where the site's move is one in log-odds. So both arms get a step in points as well.
+// compareWith makes the held-out pages all that the edited ones are compared with. The site's move is
+// in log-odds, so both arms get a step in fractions as well: what they share then cancels, whichever it is like.
 func (a *Analysis) compareWith(held []*series) {
 	a.controls, a.model.bothArms, a.study.FewControls = held, a.model.newTerm(flat), true
 }

@@ -76,6 +76,14 @@ func levelOf(list []*series) float64 {
 	return level.value()
 }
 
+// A meanSlope turns some series' mean step on the model's scale into a weighted mean of their steps as fractions.
+// That takes the harmonic mean of their slopes, with the weights that the steps had.
+type meanSlope struct{ inverse mean }
+
+func (m *meanSlope) add(s *series, weight float64) { m.inverse.add(1/s.slope, weight) }
+
+func (m meanSlope) value() float64 { return 1 / m.inverse.value() }
+
 // skew returns Estimate.Skew for an effect on a rate at a level. A rare outcome is noisier once it is commoner.
 func (k Kind) skew(level, effect float64) float64 {
 	if growth := k.Scale(level+effect)/k.Scale(level) - 1; growth > 0 {

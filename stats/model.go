@@ -21,6 +21,7 @@ type model struct {
 	centred bool // steps are read as departures from their author's mean
 	changes []*change
 	steps   mixture   // the prior of a change's step
+	slope   float64   // turns the step in question into a fraction; see meanSlope
 	drift   float64   // the variance of a page's drift in the long run
 	site    []float64 // the site's path by week, as first fitted
 	jumps   []float64 // the part of it that came in large steps, or nil
@@ -44,7 +45,7 @@ type change struct {
 // An author is a set of changes with a mean of their own.
 type author struct {
 	term int     // 0 if it has none
-	mean float64 // as first fitted, as a fraction
+	mean float64 // as first fitted
 }
 
 func newModel(weeks int) *model {
@@ -148,7 +149,9 @@ func (m *model) prepare(s *series) {
 	m.filter.backward()
 }
 
-// stepsOf returns a series' regressors that are steps. Those of size 1/slope are in fractions.
+// stepsOf returns a series' regressors that are steps. Those that compete for the credit are each of one size on
+// all their pages. Were one the same in fractions and another in log-odds, a step would go to whichever suited the
+// way that it varied from page to page, though only the days can say whose it was.
 func (m *model) stepsOf(s *series, edited bool) []step {
 	steps, shocks, week := m.regress[:0], s.shocks, 0
 	for at := range s.points {
@@ -161,7 +164,7 @@ func (m *model) stepsOf(s *series, edited bool) []step {
 				steps = append(steps, step{at, c.term, 1})
 			}
 			if c.author.term != 0 {
-				steps = append(steps, step{at, c.author.term, 1 / s.slope})
+				steps = append(steps, step{at, c.author.term, 1})
 			}
 		}
 		if at != s.landing {
@@ -175,7 +178,7 @@ func (m *model) stepsOf(s *series, edited bool) []step {
 			steps = append(steps, step{at, m.bothArms, 1 / s.slope})
 		}
 		if edited {
-			steps = append(steps, step{at, m.effect, 1 / s.slope})
+			steps = append(steps, step{at, m.effect, 1 / m.slope})
 		}
 	}
 	m.regress = steps
@@ -203,7 +206,7 @@ func (m *model) curvesOf(s *series, edited bool) []curve {
 		}
 	}
 	if edited {
-		add(m.trend, func(p *point) float64 { return float64(p.week-first) / s.slope })
+		add(m.trend, func(p *point) float64 { return float64(p.week-first) / m.slope })
 	}
 	return curves
 }

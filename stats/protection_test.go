@@ -194,7 +194,7 @@ func TestACampaignOverTheControlsIsNotTheSites(t *testing.T) {
 		controls = append(controls, changed(pages(1, from(i%14-7, -0.04, level(25, 0.6)), nil), Step{Day: i%14 - 7, Author: "skill"})...)
 	}
 	a := analyze(t, pages(6, even, nil), controls)
-	near(t, "the mean of the campaign's steps", a.model.changes[0].author.mean, -0.03, 0.015)
+	near(t, "the mean of the campaign's steps", a.model.changes[0].author.mean, -0.12, 0.06)
 }
 
 func TestChangesWithNoTermStillMoveTogether(t *testing.T) {
@@ -339,4 +339,44 @@ func TestASkillThatGainsEachTimeIsNoSurprise(t *testing.T) {
 	idle, gaining := score(0), score(-0.05)
 	near(t, "the mean", gaining.Effect, -0.05, 0.002)
 	near(t, "its variance against an idle skill's", gaining.Variance/idle.Variance, 1.4, 0.2) // the slope at 70% is less than at 45%
+}
+
+// unlikePages returns busy pages with rates from 15% to 85%, each of which moves to a new rate after a day.
+func unlikePages(n int, day int32, moved func(rate float64) float64) (list []Page) {
+	for i := range n {
+		rate := 0.15 + 0.7*float64(i)/float64(n-1)
+		list = append(list, pages(1, from(day, moved(rate)-rate, level(1000, rate)), nil)...)
+	}
+	return list
+}
+
+// waysToFall are two ways in which unlike pages can all fall by about 5 points. Nobody knows which is the rule.
+var waysToFall = map[string]func(rate float64) float64{
+	"in points": func(rate float64) float64 { return rate - 0.05 },
+	"in odds":   func(rate float64) float64 { return 1 / (1 + (1/rate-1)*math.Exp(0.24)) },
+}
+
+func TestAWideEditIsScoredInFullHoweverItsPagesDiffer(t *testing.T) {
+	for name, fall := range waysToFall {
+		var subjects []Page
+		for i, width := range []int{150, 20, 20} {
+			step := Step{Day: int32(-30 - 9*i), Author: "skill", Edit: strconv.Itoa(i), Scored: true}
+			subjects = append(subjects, changed(unlikePages(width, step.Day, fall), step)...)
+		}
+		means, err := Score(t.Context(), Metric{}, append(subjects, pages(60, level(1000, 0.5), nil)...), -History, 14)
+		if err != nil {
+			t.Fatal(err)
+		}
+		near(t, "the mean of falls "+name, means["skill"].Effect, -0.05, 0.004)
+	}
+}
+
+func TestHowPagesDifferDoesNotSayWhoseAStepWas(t *testing.T) {
+	for name, fall := range waysToFall {
+		t.Run(name, func(t *testing.T) {
+			controls := pages(60, level(1000, 0.5), nil)
+			wantNothing(t, compare(t, changed(unlikePages(150, 1, fall), Step{Day: 1}), controls))
+			near(t, "the same fall, with no rival", compare(t, unlikePages(150, 0, fall), controls).Effect, -0.05, 0.003)
+		})
+	}
 }

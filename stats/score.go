@@ -37,7 +37,7 @@ func Score(ctx context.Context, metric Metric, pages []Page, from, through int32
 		k := key{group{s.Author, s.Scored}, s.Edit}
 		if authors[k.group] == nil {
 			if authors[k.group] = new(author); len(authors) <= maxScoreAuthors || s.Scored {
-				authors[k.group].term = m.newTerm(0)
+				authors[k.group].term = m.newTerm(square(scoredMean))
 			}
 		}
 		if changes[k] == nil {
@@ -50,12 +50,6 @@ func Score(ctx context.Context, metric Metric, pages []Page, from, through int32
 	for _, r := range p.controls {
 		if s := p.newSeries(r, link, changeOf); len(s.points) > 0 {
 			all = append(all, s)
-		}
-	}
-	scales := metric.Kind.scaleByAuthor(all)
-	for _, a := range authors {
-		if a.term != 0 {
-			m.priors[a.term] = square(typicalEffect * scales[a])
 		}
 	}
 	m.share(all, maxScoreChanges)
@@ -79,31 +73,38 @@ func Score(ctx context.Context, metric Metric, pages []Page, from, through int32
 	if err != nil {
 		return nil, err
 	}
-	counts, means := map[*author]int{}, map[string]Mean{}
-	for _, c := range m.changes {
-		counts[c.author]++
-	}
+	summaries, means := m.summarise(all), map[string]Mean{}
 	for g, a := range authors {
 		if g.scored {
-			r := fit.reading(a.term)
-			means[g.author] = Mean{r.value, r.variance, counts[a], scales[a]}
+			r, s := fit.reading(a.term), summaries[a]
+			means[g.author] = Mean{r.value * s.slope.value(), r.variance * square(s.slope.value()), s.changes, metric.Kind.Scale(s.level.value())}
 		}
 	}
 	return means, nil
 }
 
-// scaleByAuthor returns the scale of the series that each author changed.
-func (k Kind) scaleByAuthor(all []*series) map[*author]float64 {
-	changed, scales := map[*author][]*series{}, map[*author]float64{}
-	for _, s := range all {
-		for _, shock := range s.shocks {
-			changed[shock.change.author] = append(changed[shock.change.author], s)
+// A summary is an author's changes and their pages, each weighted about as it is in the author's mean.
+type summary struct {
+	changes int
+	level   mean
+	slope   meanSlope
+}
+
+func (m *model) summarise(all []*series) map[*author]*summary {
+	summaries := map[*author]*summary{}
+	for _, c := range m.changes {
+		if summaries[c.author] == nil {
+			summaries[c.author] = new(summary)
 		}
+		summaries[c.author].changes++
 	}
-	for a, list := range changed {
-		scales[a] = k.Scale(levelOf(list))
+	for _, step := range m.readSteps(all, 0) {
+		c := step.shock.change
+		s, weight := summaries[c.author], 1/(step.variance+float64(c.pages)*c.variance)
+		s.level.add(step.series.level, weight)
+		s.slope.add(step.series, weight)
 	}
-	return scales
+	return summaries
 }
 
 // A Mean is the mean step of an author's edits on one site.

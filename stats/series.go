@@ -138,7 +138,7 @@ func (s *series) subtractAuthors(values []float64) {
 	shocks, level := s.shocks, 0.0
 	for at := range values {
 		for ; len(shocks) > 0 && shocks[0].at == at; shocks = shocks[1:] {
-			level += shocks[0].change.author.mean / s.slope
+			level += shocks[0].change.author.mean
 		}
 		values[at] -= level
 	}

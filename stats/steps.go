@@ -2,7 +2,8 @@ package stats
 
 // A pageStep is one page's reading of a change's step.
 type pageStep struct {
-	shock *shock
+	series *series
+	shock  *shock
 	reading
 }
 
@@ -16,7 +17,7 @@ func (m *model) readSteps(list []*series, atLanding float64) (pageSteps []pageSt
 		for i := range s.shocks {
 			k := &s.shocks[i]
 			r := m.filter.read(scores, k.at, k.variance())
-			pageSteps = append(pageSteps, pageStep{k, reading{r.value, r.variance * s.dispersion}})
+			pageSteps = append(pageSteps, pageStep{s, k, reading{r.value, r.variance * s.dispersion}})
 		}
 	}
 	return pageSteps

@@ -49,13 +49,14 @@ const ordinary, huge = 1, 2
 
 // The steps of other changes.
 const (
-	typicalChanges = 6     // how many changes typicalSteps counts for against the site's own
-	stepFloor      = 0.8   // no step's prior variance is under this share of an ordinary one's, however idle it looks
-	pageShare      = 0.12  // the variance of one page's step around its change's, as a share of the change's
-	sameDayStep    = 0.3   // the least deviation of a step that no day tells from the edit's, however idle the site
-	pageSpread     = 0.05  // the deviation of the same while a change is being read, so that one busy page does not speak for the rest
-	outlier        = 3     // standard errors, beyond which a page's step is not its change's
-	authorMean     = 0.025 // the deviation, as a fraction, of the mean of one author's steps
+	typicalChanges = 6    // how many changes typicalSteps counts for against the site's own
+	stepFloor      = 0.8  // no step's prior variance is under this share of an ordinary one's, however idle it looks
+	pageShare      = 0.12 // the variance of one page's step around its change's, as a share of the change's
+	sameDayStep    = 0.3  // the least deviation of a step that no day tells from the edit's, however idle the site
+	pageSpread     = 0.05 // the deviation of the same while a change is being read, so that one busy page does not speak for the rest
+	outlier        = 3    // standard errors, beyond which a page's step is not its change's
+	authorMean     = 0.1  // the deviation of the mean of one author's steps
+	scoredMean     = 0.3  // the same while skills are scored, which must leave room for a skill that does much
 )
 
 // Allowances for the model's being wrong.
@@ -67,7 +68,7 @@ const (
 	inflationPriorPages  = 30    // likewise, controls that missed by just what was foretold
 	pooledBias           = 0.005 // as a fraction: each edit's estimate is a little off by how its pages were picked, and that does not average out
 	typicalTrend         = 0.005 // a week, as a fraction: a trend that could pass for an effect
-	typicalEffect        = 0.07  // as a fraction: the effect that such a trend is weighed against, and that an author may well have
+	typicalEffect        = 0.07  // as a fraction: the effect that such a trend is weighed against
 	trendLogOdds         = 0.55  // the log of the prior odds on the trend
 )
 
