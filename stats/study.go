@@ -10,7 +10,7 @@
 // It is a linear mixed model, fitted by generalised least squares. The step in
 // question has no prior. Every other change is a step with a prior fitted to
 // the site, so a change nearby widens the range and does not end the measurement.
-// docs/method.md gives the reasoning and the measured error rates, and
+// docs/method.md gives the reasoning, docs/accuracy.md the error rates, and
 // tuning.go holds every number that was chosen rather than derived.
 //
 // The package is pure: equal input gives equal output. Rates and effects are

@@ -19,7 +19,7 @@ import (
 )
 
 // The lab makes edits that changed nothing, on simulated and on real traffic,
-// so that every improved or worsened is known to be false. docs/method.md has
+// so that every improved or worsened is known to be false. docs/accuracy.md has
 // the commands that turn these tests into its figures.
 
 var (
