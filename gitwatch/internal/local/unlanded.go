@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -115,14 +116,21 @@ func (r *Repo) between(base, tip plumbing.Hash) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var patch strings.Builder
-	for _, f := range files {
+	return joinPatches(files, func(f objects.FileDiff) (text string, err error) {
 		content, err := r.Objects.Blob(f.New)
-		var text string
 		if err == nil {
 			text, err = r.filePatch(f.Origin(), f.Path, f.Old, content)
 		}
-		if err = skipTooLarge(err); err != nil {
+		return text, skipTooLarge(err)
+	})
+}
+
+// joinPatches returns one patch of some files, unless it would be too large.
+func joinPatches[File any](files []File, diff func(File) (string, error)) (string, error) {
+	var patch strings.Builder
+	for _, f := range files {
+		text, err := diff(f)
+		if err != nil {
 			return "", err
 		}
 		if patch.WriteString(text); patch.Len() > proposal.MaxPatch {
@@ -134,14 +142,35 @@ func (r *Repo) between(base, tip plumbing.Hash) (string, error) {
 
 // shown keeps those of some files that are documents, or that a document of a tree includes.
 func (r *Repo) shown(tree plumbing.Hash, files []objects.FileDiff) ([]objects.FileDiff, error) {
-	included := document.Included{}
+	var documents []string
+	var blobs []plumbing.Hash
 	err := r.Objects.Diff(plumbing.ZeroHash, tree, func(f objects.FileDiff) error {
 		if !document.Is(f.Path) {
 			return nil
 		}
-		content, err := r.Objects.Blob(f.New)
-		included.Add(f.Path, document.Parse(f.Path, content).Document().Includes)
-		return skipTooLarge(err)
+		documents, blobs = append(documents, f.Path), append(blobs, f.New)
+		return r.Objects.Retain(len(f.Path))
+	})
+	if err != nil {
+		return nil, err
+	}
+	included, err := r.includedBy(documents, func(reader *objects.Reader, i int) ([]byte, error) {
+		content, err := reader.Blob(blobs[i])
+		return content, skipTooLarge(err)
 	})
 	return slices.DeleteFunc(files, func(f objects.FileDiff) bool { return !document.Is(f.Path) && !included.Has(f.Path) }), err
+}
+
+// includedBy returns what some documents include. It reads them on every core, since they are all of a site's.
+func (r *Repo) includedBy(documents []string, read func(reader *objects.Reader, i int) ([]byte, error)) (document.Included, error) {
+	var mu sync.Mutex
+	included := document.Included{}
+	return included, r.Objects.Each(len(documents), func(reader *objects.Reader, i int) error {
+		content, err := read(reader, i)
+		references := document.Parse(documents[i], content).Document().Includes
+		mu.Lock()
+		defer mu.Unlock()
+		included.Add(documents[i], references)
+		return err
+	})
 }

@@ -14,7 +14,6 @@ import (
 
 	"afterword/gitwatch/internal/lists"
 	"afterword/gitwatch/internal/objects"
-	"afterword/gitwatch/internal/proposal"
 	"afterword/internal/document"
 )
 
@@ -38,7 +37,7 @@ func (r *Repo) Uncommitted() (string, error) {
 
 // changedSince returns the patch from a commit to the checkout's files.
 func (r *Repo) changedSince(commit plumbing.Hash) (string, error) {
-	w := workTree{Repo: r, files: map[string]plumbing.Hash{}, included: document.Included{}}
+	w := workTree{Repo: r, files: map[string]plumbing.Hash{}}
 	if err := w.listCommitted(commit); err != nil {
 		return "", err
 	}
@@ -46,27 +45,29 @@ func (r *Repo) changedSince(commit plumbing.Hash) (string, error) {
 		return "", err
 	}
 	paths := slices.Sorted(maps.Keys(w.files))
-	var patch strings.Builder
-	for _, wanted := range []func(string) bool{document.Is, w.included.Has} {
-		for _, path := range lists.Filter(paths, wanted) {
-			text, err := w.diff(path)
-			if err != nil {
-				return "", err
-			}
-			if patch.WriteString(text); patch.Len() > proposal.MaxPatch {
-				return "", proposal.ErrPatchTooLarge
-			}
+	documents := lists.Filter(paths, document.Is)
+	differs := make([]bool, len(documents))
+	included, err := r.includedBy(documents, func(_ *objects.Reader, i int) (content []byte, err error) {
+		content, differs[i], err = w.read(documents[i])
+		return content, err
+	})
+	if err != nil {
+		return "", err
+	}
+	var changed []string
+	for i, path := range documents {
+		if differs[i] {
+			changed = append(changed, path)
 		}
 	}
-	return patch.String(), nil
+	return joinPatches(append(changed, lists.Filter(paths, included.Has)...), w.diff)
 }
 
 // A workTree compares a checkout's files with a commit's. It reads no index, since
 // go-git cannot read sparse or split ones.
 type workTree struct {
 	*Repo
-	files    map[string]plumbing.Hash // the committed blob, or zero for a new file
-	included document.Included
+	files map[string]plumbing.Hash // the committed blob, or zero for a new file
 }
 
 func (w *workTree) listCommitted(commit plumbing.Hash) error {
@@ -108,22 +109,23 @@ func (w *workTree) listPresent(folder []string, ignored []gitignore.Pattern) err
 
 // diff returns one file's patch, or "" if it is unchanged or not text.
 func (w *workTree) diff(path string) (string, error) {
-	file, base := filepath.Join(w.WorkTree, filepath.FromSlash(path)), w.files[path]
-	var after []byte
-	if info, err := os.Lstat(file); err != nil {
-		if w.sparse() { // absent rather than deleted
-			return "", nil
-		}
-	} else if !info.Mode().IsRegular() || info.Size() >= objects.MaxBlob {
-		return "", nil
-	} else if after, err = os.ReadFile(file); err != nil {
+	content, differs, err := w.read(path)
+	if !differs {
 		return "", err
 	}
-	w.included.Add(path, document.Parse(path, after).Document().Includes)
-	if after != nil && plumbing.ComputeHash(plumbing.BlobObject, after) == base {
-		return "", nil
+	return w.filePatch(path, path, w.files[path], content)
+}
+
+// read returns a file's content, which is nil if it is deleted, and whether that differs from the commit's.
+func (w *workTree) read(path string) (content []byte, differs bool, err error) {
+	file := filepath.Join(w.WorkTree, filepath.FromSlash(path))
+	if info, err := os.Lstat(file); err != nil {
+		return nil, !w.sparse(), nil // there it is absent rather than deleted
+	} else if !info.Mode().IsRegular() || info.Size() >= objects.MaxBlob {
+		return nil, false, nil
 	}
-	return w.filePatch(path, path, base, after)
+	content, err = os.ReadFile(file)
+	return content, err == nil && plumbing.ComputeHash(plumbing.BlobObject, content) != w.files[path], err
 }
 
 func (w *workTree) sparse() bool {
