@@ -70,7 +70,7 @@ func (q *localQueue) pass(ctx context.Context, name string) {
 	q.mu.Lock()
 	q.wanted[name] = false
 	q.mu.Unlock()
-	if site, err := config.FindSite(w.roster.current().sites, name); err == nil {
+	if site, err := w.roster.current().find(name); err == nil {
 		_ = w.pass(ctx, site) // it is reported, and the next round tries again
 	}
 }

@@ -137,3 +137,17 @@ func TestAFollowUpWaitsForAGuardThatIsAboutToSettle(t *testing.T) {
 		f.wantMessage("search clicks moved too", "% worse")
 	})
 }
+
+func TestALateGuardLeavesTheEvidenceAlone(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, f *fixture) {
+		f.settings = []string{withSearch}
+		search := f.Traffic.Search(1)
+		f.runWithSearch(search, 89)
+		f.Edit(90, "Retitle\n\nSkill: titles", -10, 1, 2, 3)
+		f.want(f.run(110), "titles improved") // the search file is as it was
+		e := f.runWithSearch(search, 115).Edits[0]
+		if evidence, err := f.db.Evidence(t.Context(), "docs", e.ID); err != nil || len(evidence.Pages) != 3 {
+			t.Errorf("got %+v, %v", evidence, err)
+		}
+	})
+}

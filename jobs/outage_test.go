@@ -3,6 +3,7 @@ package jobs_test
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -103,6 +104,23 @@ func TestAVerdictThatLostPagesIsNotSentUntilItIsJudgedAgain(t *testing.T) {
 		}
 		if fmt.Sprint(winners) != "[other]" {
 			t.Errorf("the win went to %v", winners)
+		}
+	})
+}
+
+func TestAnOutageLeavesASkillsScoreAlone(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, f *fixture) {
+		f.Edit(50, "Skill: intros", 10, 4, 5, 6)
+		f.Edit(60, "Skill: titles", -10, 1, 2, 3)
+		setBroken := f.useWarehouse()
+		f.pass(100, jobs.Options{})
+		setBroken(true)
+		f.settings = append(f.settings, "branch: without-titles")
+		f.Repo.Git("branch", "without-titles", "HEAD~")
+		f.want(f.outage(101, jobs.Options{}), "intros worsened")
+		estimates, err := f.db.Estimates(t.Context(), "docs")
+		if err != nil || !slices.ContainsFunc(estimates.Skills, func(e model.SkillEstimate) bool { return e.Skill == "intros" }) {
+			t.Errorf("the skill was fitted again with no traffic: %+v, %v", estimates, err)
 		}
 	})
 }

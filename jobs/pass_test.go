@@ -276,3 +276,14 @@ func TestEditsThatLandTogetherKeepOneOrder(t *testing.T) {
 		}
 	})
 }
+
+func TestMeasuringAgainMakesNoNews(t *testing.T) {
+	eachDatabase(t, func(_ *testing.T, f *fixture) {
+		f.settings = []string{"notify_on: [worsened]"}
+		f.win()
+		f.want(f.run(110), "titles improved")
+		f.settings = nil
+		f.want(f.pass(111, jobs.Options{Remeasure: true, Deliver: true}), "titles improved")
+		f.wantPosts(0)
+	})
+}

@@ -114,7 +114,7 @@ var errUnfinished = errors.New("the pass did not finish")
 // work runs a job's pass, and returns an error if River should try it again.
 func (w *Worker) work(ctx context.Context, job *river.Job[siteJob]) error {
 	w.roster.catchUp(ctx, job.CreatedAt)
-	site, err := config.FindSite(w.roster.current().sites, job.Args.Site)
+	site, err := w.roster.current().find(job.Args.Site)
 	if err != nil {
 		return err // a worker with newer settings may know it
 	}

@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -24,13 +25,30 @@ type roster struct {
 // A listing is the sites as last read.
 type listing struct {
 	sites []config.Site
-	whole bool // the query has answered at least once
-	stale bool // but not the last time
+	index map[string]int // by name, since each site's job looks it up
+	whole bool           // the query has answered at least once
+	stale bool           // but not the last time
+}
+
+func newListing(sites []config.Site, whole bool) *listing {
+	l := &listing{sites: sites, index: make(map[string]int, len(sites)), whole: whole}
+	for i, site := range slices.Backward(sites) { // of two with one name, the first stands
+		l.index[site.Name] = i
+	}
+	return l
+}
+
+// find is config.FindSite.
+func (l listing) find(name string) (config.Site, error) {
+	if i, ok := l.index[name]; ok {
+		return l.sites[i], nil
+	}
+	return config.FindSite(l.sites, name)
 }
 
 func newRoster(c config.Config, log zerolog.Logger) *roster {
 	r := &roster{config: c, log: log}
-	r.last.Store(&listing{sites: c.Sites})
+	r.last.Store(newListing(c.Sites, false))
 	return r
 }
 
@@ -58,7 +76,7 @@ func (r *roster) read(ctx context.Context) error {
 	sites, err := r.config.AllSites(ctx)
 	switch {
 	case err == nil:
-		r.last.Store(&listing{sites: sites, whole: true})
+		r.last.Store(newListing(sites, true))
 	case ctx.Err() == nil:
 		r.log.Error().Err(err).Msg("cannot list the sites, so the last list stands")
 		kept := r.current()
@@ -70,11 +88,11 @@ func (r *roster) read(ctx context.Context) error {
 
 // Site finds a site by name. One that is not in the last list may be new, so the list is read again.
 func (w *Worker) Site(ctx context.Context, name string) (config.Site, error) {
-	if site, err := config.FindSite(w.roster.current().sites, name); err == nil {
+	if site, err := w.roster.current().find(name); err == nil {
 		return site, nil
 	}
 	if err := w.roster.refresh(ctx); err != nil {
 		return config.Site{}, err
 	}
-	return config.FindSite(w.roster.current().sites, name)
+	return w.roster.current().find(name)
 }

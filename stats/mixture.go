@@ -21,6 +21,9 @@ func (m mixture) variance() (sum float64) {
 	return sum
 }
 
+// ordinaryVariance returns the variance of a step of which nothing is known, less the huge ones' part.
+func (m mixture) ordinaryVariance() float64 { return m[ordinary].share * square(m[ordinary].deviation) }
+
 // likelihoods returns how likely a reading is under each component, up to a common factor.
 func (m mixture) likelihoods(r reading) (l [components]float64) {
 	for i, c := range m {

@@ -58,7 +58,7 @@ func Score(ctx context.Context, metric Metric, pages []Page, from, through int32
 		return nil, err
 	}
 	for _, c := range m.changes { // each edit counts, those near the mean no more than the rest
-		c.variance = max(c.variance, m.ordinaryVariance())
+		c.variance = max(c.variance, m.steps.ordinaryVariance())
 	}
 	n := newNormal(len(m.priors))
 	if err := m.equations(ctx, n, all, false); err != nil {
@@ -112,6 +112,12 @@ type Mean struct {
 	Effect, Variance float64
 	Edits            int     // those with visits on both sides
 	Scale            float64 // Kind.Scale, at their pages' level
+}
+
+// EditSpread returns the deviation of one edit's effect around its author's mean on a typical site, at a Kind.Scale.
+func EditSpread(scale float64) float64 {
+	const slope = 0.25 // of a rate at 50%, where the scale is 1
+	return scale * slope * math.Sqrt(typicalSteps.ordinaryVariance())
 }
 
 // Pool estimates an author's mean step from that on each of one or more sites. The

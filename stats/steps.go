@@ -50,7 +50,7 @@ func (m *model) fitSteps(all []*series, before int32) {
 	}
 	m.steps = typicalSteps.fitted(earlier)
 	for _, c := range m.changes {
-		c.variance = m.ordinaryVariance()
+		c.variance = m.steps.ordinaryVariance()
 		if r, ok := readings[c]; ok {
 			c.variance = m.stepVariance(r)
 		}
@@ -66,12 +66,7 @@ func (m *model) fitSteps(all []*series, before int32) {
 func (m *model) stepVariance(r reading) float64 {
 	likely := m.steps.given(r)
 	likely[huge].share = max(likely[huge].share-m.steps[huge].share, 0)
-	return max(likely.variance(), stepFloor*m.ordinaryVariance())
-}
-
-// ordinaryVariance returns the variance of a step of which nothing is known, less the huge ones' part.
-func (m *model) ordinaryVariance() float64 {
-	return m.steps[ordinary].share * square(m.steps[ordinary].deviation)
+	return max(likely.variance(), stepFloor*m.steps.ordinaryVariance())
 }
 
 // markOutliers frees a page's step from its change's, where they plainly differ.

@@ -24,6 +24,9 @@ With --traffic and no --repo, it needs no repository.`,
 		Example: "  afterword calibrate\n  afterword calibrate --traffic traffic.csv",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := judge.CheckTrials(trials); err != nil {
+				return usageError{err}
+			}
 			site, err := a.siteToCalibrate(cmd.Context(), metric)
 			if err != nil {
 				return err

@@ -39,16 +39,24 @@ type Reach struct {
 	Reason model.Reason `json:"reason,omitempty"` // the commonest refusal
 }
 
-// MaxCalibrationTrials is the most placebo edits that Calibrate makes.
-const MaxCalibrationTrials = 100_000
+// maxTrials is the most placebo edits that Calibrate makes.
+const maxTrials = 100_000
 
 var editSizes = []int{1, 3, 10}
+
+// CheckTrials reports whether Calibrate can judge so many placebo edits.
+func CheckTrials(trials int) error {
+	if trials < len(editSizes) || trials > maxTrials {
+		return fmt.Errorf("the number of trials must be from %d to %d, not %d", len(editSizes), maxTrials, trials)
+	}
+	return nil
+}
 
 // Calibrate judges about so many placebo edits, then the same edits with an
 // effect planted, by the code that judges real ones. Equal input gives an equal result.
 func (s *Site) Calibrate(ctx context.Context, trials int) (Calibration, error) {
-	if trials < len(editSizes) || trials > MaxCalibrationTrials {
-		return Calibration{}, fmt.Errorf("the number of trials must be from %d to %d, not %d", len(editSizes), MaxCalibrationTrials, trials)
+	if err := CheckTrials(trials); err != nil {
+		return Calibration{}, err
 	}
 	c := Calibration{Metric: s.settings.Metric, MetricName: s.settings.Metric.String(), Unit: s.settings.Metric.Unit()}
 	var err error

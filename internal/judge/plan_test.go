@@ -10,7 +10,6 @@ import (
 
 	"afterword/internal/model"
 	"afterword/internal/sim"
-	"afterword/stats"
 )
 
 func (r *repo) plan(settings Settings, day model.Day, request PlanRequest, measuring ...string) model.Plan {
@@ -207,9 +206,13 @@ func TestAScoreTakesARandomisedEditAgainstItsHeldOutPages(t *testing.T) {
 		s := r.site(settings, later)
 		e.Verdict = must(s.Edit(t.Context(), e)).Verdict
 		estimates := must(s.Skills(t.Context(), []model.Edit{e}, nil))
-		score := pool(estimates, stats.Alpha, "")
-		if score.PooledEffect == nil || effect < score.Low || score.High < effect || score.Found() != (effect != 0) {
+		near(t, "the edit's part in the score", estimates[0].Effect, effect, 2)
+		if score := Score([]model.Edit{e}, estimates, ""); score.Found() != (effect != 0) {
 			t.Errorf("an effect of %v is scored %s, %+v", effect, score.Outcome, score.PooledEffect)
+		}
+		unread := model.SkillEstimate{Skill: "skill", Metric: e.Metric, Edits: 4, Visits: 20, Variance: 15 * 15}
+		if score := Score([]model.Edit{e}, append(estimates, unread), ""); score.Found() {
+			t.Errorf("it stands in for four edits that nobody read: %+v", score.PooledEffect)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"afterword/internal/model"
+	"afterword/stats"
 )
 
 // randomisedEstimates returns each measured randomised edit as an estimate of its own. Against the whole
@@ -20,9 +21,10 @@ func randomisedEstimates(edits []scoredEdit) (estimates []model.SkillEstimate) {
 		if !e.Metric.Count {
 			scale = cmp.Or(e.Negligible/model.NegligiblePoints, 1)
 		}
+		spread := points(stats.EditSpread(scale)) // however well measured, it is only one of the skill's edits
 		estimates = append(estimates, model.SkillEstimate{
 			Skill: e.Skill, Metric: e.Metric, Edits: 1, Visits: e.Visits, Last: e.ID,
-			Effect: inModel(e.Effect), Variance: deviation * deviation, Scale: scale,
+			Effect: inModel(e.Effect), Variance: deviation*deviation + spread*spread, Scale: scale,
 		})
 	}
 	return estimates

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
+
 	"afterword/internal/model"
 )
 
@@ -63,24 +65,42 @@ func TestOneLineDisarmsControls(t *testing.T) {
 	}
 }
 
-func TestOnlyAConfidentWinIsInformative(t *testing.T) {
-	for confidence, want := range map[float64]bool{0.79: false, 0.8: true, 0: true} { // method 1 gave none
-		v := model.Verdict{Outcome: model.Improved, Measurement: &model.Measurement{Low: -9, High: -1, Confidence: confidence}}
-		if v.Informative() != want || v.Possible() == want {
-			t.Errorf("a confidence of %g: got %v", confidence, !want)
+func TestStorableTextSuitsPostgres(t *testing.T) {
+	if got, want := model.Storable("a\x00b\xffc"), "a\uFFFDb\uFFFDc"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestDaysIncludeBothEnds(t *testing.T) {
+	for day, want := range map[model.Day]bool{2: false, 3: true, 5: true, 6: false} {
+		if got := (model.Days{Since: 3, Until: 5}).Contains(day); got != want {
+			t.Errorf("day %d: got %v", day, got)
 		}
 	}
 }
 
-func TestOnlyANarrowNoChangeIsInformative(t *testing.T) {
-	for _, c := range []struct {
-		outcome   model.Outcome
-		low, high float64
-		want      bool
-	}{{model.Improved, -9, -1, true}, {model.NoChange, -5, 5, true}, {model.NoChange, -5.1, 1, false}, {model.NoChange, -1, 5.1, false}, {model.CannotTell, 0, 0, false}} {
-		v := model.Verdict{Outcome: c.outcome, Measurement: &model.Measurement{Low: c.low, High: c.high}}
-		if v.Informative() != c.want {
-			t.Errorf("%+v: got %v", c, !c.want)
+func TestAGainIsPositiveAndItsRangeInOrder(t *testing.T) {
+	for m, want := range map[model.Metric]string{model.BounceRate: "9 7 12", model.Clicks: "-9 -12 -7"} {
+		if got := fmt.Sprint(m.Gain(-9, -12, -7)); got != want {
+			t.Errorf("%s: got %s, want %s", m, got, want)
 		}
+	}
+}
+
+func TestAMetricIsFoundAsPeopleTypeIt(t *testing.T) {
+	if m, err := model.FindMetric(model.KnownMetrics(), " Click rate"); m != model.ClickRate || err != nil {
+		t.Errorf("got %v, %v", m, err)
+	}
+}
+
+func TestClicksBeforeADay(t *testing.T) {
+	search := model.Traffic{Days: []model.TrafficDay{
+		{Day: 1, Counts: []model.Count{{Visits: 9}}},
+		{Day: 2, Counts: []model.Count{{Visits: 9}, {Page: 1, Visits: 9, Bounces: 4}}},
+		{Day: 3, Counts: []model.Count{{Visits: 9, Bounces: 5}}},
+	}}
+	want := []model.TrafficDay{{Day: 2, Counts: []model.Count{{Page: 1, Visits: 4}}}}
+	if diff := cmp.Diff(want, search.Before(3).Of(model.Clicks).Days); diff != "" {
+		t.Error(diff)
 	}
 }

@@ -70,12 +70,20 @@ type OutcomeCounts struct {
 	CannotTell int
 	Waiting    int
 
-	Inconclusive int // those of NoChange that are
+	// These are among the above.
+	PossiblyImproved int
+	PossiblyWorsened int
+	Inconclusive     int
 }
 
 // Add counts one more edit.
 func (c *OutcomeCounts) Add(v Verdict) {
-	if v.Inconclusive() {
+	switch {
+	case v.Possible() && v.Outcome == Improved:
+		c.PossiblyImproved++
+	case v.Possible():
+		c.PossiblyWorsened++
+	case v.Inconclusive():
 		c.Inconclusive++
 	}
 	switch v.Outcome {
@@ -91,6 +99,12 @@ func (c *OutcomeCounts) Add(v Verdict) {
 		c.Waiting++
 	}
 }
+
+// Wins returns how many edits improved their pages, and not just possibly.
+func (c OutcomeCounts) Wins() int { return c.Improved - c.PossiblyImproved }
+
+// Regressions is like Wins.
+func (c OutcomeCounts) Regressions() int { return c.Worsened - c.PossiblyWorsened }
 
 // ProposalCounts says what became of a skill's proposals. Those reverted are among those landed.
 type ProposalCounts struct {

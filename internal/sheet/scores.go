@@ -56,8 +56,8 @@ func scoreSummary(in language) []column[score] {
 		{in.heading("metric"), func(s score) string { return code(in.say(message.Metric(s.Metric))) }},
 		{in.heading("average"), func(s score) string { return in.say(message.OfScore(s).Figures()) }},
 		count(in.heading("edits"), func(s score) int { return s.Pooled }),
-		count(in.heading("improved"), func(s score) int { return s.Edits.Improved }),
-		count(in.heading("worsened"), func(s score) int { return s.Edits.Worsened }),
+		count(in.heading("improved"), func(s score) int { return s.Edits.Wins() }),
+		count(in.heading("worsened"), func(s score) int { return s.Edits.Regressions() }),
 		count(in.heading("waiting"), func(s score) int { return s.Edits.Waiting }),
 	}
 }

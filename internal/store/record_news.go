@@ -104,7 +104,9 @@ type outcomeCountsRecord struct {
 	CannotTell int `json:"cannot_tell"`
 	Waiting    int `json:"waiting"`
 
-	Inconclusive int `json:"inconclusive,omitempty"`
+	PossiblyImproved int `json:"possibly_improved,omitempty"`
+	PossiblyWorsened int `json:"possibly_worsened,omitempty"`
+	Inconclusive     int `json:"inconclusive,omitempty"`
 }
 
 type proposalCountsRecord struct {

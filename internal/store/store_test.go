@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -129,6 +130,99 @@ func TestAProposalIsRecordedOnceUntilItExpires(t *testing.T) {
 				t.Errorf("day %d: recorded %s, added %v, %v", c.day, stored.Recorded, added, err)
 			}
 		}
+	})
+}
+
+func TestOnlyAProposalThatNeverLandedIsSoughtAfresh(t *testing.T) {
+	sitetest.EachDatabase(t, func(t *testing.T, address string) {
+		ctx, db := t.Context(), open(t, address)
+		for _, landed := range []bool{false, true} {
+			p := model.Proposal{ID: strconv.FormatBool(landed), Site: "docs", Recorded: sitetest.Noon(0), Sought: true, Landed: landed}
+			_, _, err := db.AddProposal(ctx, p)
+			must(t, errors.Join(err, db.UpdateProposals(ctx, []model.Proposal{p})))
+			p.Recorded = sitetest.Noon(100)
+			if stored, added, err := db.AddProposal(ctx, p); err != nil || added == landed || stored.Sought != landed {
+				t.Errorf("got %+v, added %v, %v", stored, added, err)
+			}
+		}
+	})
+}
+
+func TestCancellingAHoldOutNeverProlongsIt(t *testing.T) {
+	sitetest.EachDatabase(t, func(t *testing.T, address string) {
+		ctx, db := t.Context(), open(t, address)
+		for _, site := range []string{"blog", "docs"} {
+			_, err := db.AddHoldOut(ctx, model.HoldOut{ID: "h", Site: site, Expires: sitetest.Noon(28)})
+			must(t, err)
+		}
+		must(t, db.ExpireHoldOut(ctx, "docs", "h", sitetest.Noon(5)))
+		must(t, db.ExpireHoldOut(ctx, "docs", "h", sitetest.Noon(9)))
+		if own, err := db.HoldOuts(ctx, "docs"); err != nil || len(own) != 1 || !own[0].Expires.Equal(sitetest.Noon(5)) {
+			t.Errorf("got %+v, %v", own, err)
+		}
+	})
+}
+
+func TestAWithdrawnEditIsNeitherDueNorFound(t *testing.T) {
+	sitetest.EachDatabase(t, func(t *testing.T, address string) {
+		ctx, db := t.Context(), open(t, address)
+		_, _, edit := fill(t, db, "docs")
+		for _, edit.Withdrawn = range []bool{false, true} {
+			must(t, db.SaveEdits(ctx, []store.Edit{edit}))
+			due, err1 := db.AnyDue(ctx, "docs", edit.Due)
+			found, err2 := db.FindEdits(ctx, "docs", edit.ID)
+			if must(t, errors.Join(err1, err2)); due == edit.Withdrawn || (len(found) == 0) != edit.Withdrawn {
+				t.Errorf("withdrawn %v: due %v, found %d", edit.Withdrawn, due, len(found))
+			}
+		}
+	})
+}
+
+func TestAnEditThatIsDueOnlyForItsGuardsIsNotInDoubt(t *testing.T) {
+	if whole, guards := (store.Edit{Due: 9}), (store.Edit{Due: 9, GuardsOnly: true}); !whole.InDoubt(9) || whole.InDoubt(8) || guards.InDoubt(9) {
+		t.Errorf("in doubt: %v when due, %v before, and %v for its guards", whole.InDoubt(9), whole.InDoubt(8), guards.InDoubt(9))
+	}
+}
+
+func TestAMentionIsTextAndNoPattern(t *testing.T) {
+	sitetest.EachDatabase(t, func(t *testing.T, address string) {
+		db := open(t, address)
+		_, _, edit := fill(t, db, "docs")
+		edit.Skill = "wow!_<50%>"
+		must(t, db.SaveEdits(t.Context(), []store.Edit{edit}))
+		for mention, want := range map[string]int{edit.Skill: 1, "w_w": 0, "w%5": 0} {
+			if got, err := db.EditsIn(t.Context(), "docs", store.Stretch{Mentions: []string{mention}}); err != nil || len(got) != want {
+				t.Errorf("%q is in %d edits, %v", mention, len(got), err)
+			}
+		}
+	})
+}
+
+func TestADayCorrectedToNothingIsRemoved(t *testing.T) {
+	sitetest.EachDatabase(t, func(t *testing.T, address string) {
+		db := open(t, address)
+		fill(t, db, "docs")
+		must(t, db.SaveTraffic(t.Context(), "docs", store.TrafficUpdate{Series: "file", Days: []model.TrafficDay{{Day: 7}}}))
+		if got, err := db.Traffic(t.Context(), "docs", "file", model.Days{}); err != nil || len(got.Days) > 0 {
+			t.Errorf("got %+v, %v", got.Days, err)
+		}
+	})
+}
+
+func TestASnapshotDoesNotSeeAPassThatEndsMeanwhile(t *testing.T) {
+	sitetest.EachDatabase(t, func(t *testing.T, address string) {
+		ctx, db := t.Context(), open(t, address)
+		_, _, edit := fill(t, db, "docs")
+		must(t, db.Snapshot(ctx, func(q store.Queries) error {
+			before, err1 := q.Edits(ctx, "docs")
+			edit.ID = "e2"
+			err2 := db.SaveEdits(ctx, []store.Edit{edit})
+			after, err3 := q.Edits(ctx, "docs")
+			if len(after) != len(before) {
+				t.Errorf("it saw %d edits, and then %d", len(before), len(after))
+			}
+			return errors.Join(err1, err2, err3)
+		}))
 	})
 }
 

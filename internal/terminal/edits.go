@@ -59,15 +59,11 @@ func (s Screen) effect(v model.Verdict) string {
 
 // Tally writes how many edits have each verdict, and what each reason means.
 func (s Screen) Tally(edits []query.Listed) {
-	var sure, possible model.OutcomeCounts
+	var counts model.OutcomeCounts
 	for _, e := range edits {
-		if e.Possible() {
-			possible.Add(e.Verdict)
-		} else {
-			sure.Add(e.Verdict)
-		}
+		counts.Add(e.Verdict)
 	}
-	s.tell("list.tally", args{"edits": message.Count("count.edits", len(edits)), "outcomes": message.Verbatim(s.outcomes(sure, possible))})
+	s.tell("list.tally", args{"edits": message.Count("count.edits", len(edits)), "outcomes": message.Verbatim(s.outcomes(counts))})
 	s.reasons(edits)
 }
 
@@ -87,20 +83,20 @@ func (s Screen) reasons(edits []query.Listed) {
 	}
 }
 
-func (s Screen) outcomes(sure, possible model.OutcomeCounts) string {
+func (s Screen) outcomes(c model.OutcomeCounts) string {
 	var parts []string
 	add := func(n int, outcome string) {
 		if n > 0 {
 			parts = append(parts, s.say("list.outcome", args{"n": message.Number(n), "outcome": message.Say("outcome."+outcome, nil)}))
 		}
 	}
-	add(sure.Improved, "improved")
-	add(possible.Improved, "possibly_improved")
-	add(sure.Worsened, "worsened")
-	add(possible.Worsened, "possibly_worsened")
-	add(sure.NoChange-sure.Inconclusive, "no_change")
-	add(sure.Inconclusive, "inconclusive")
-	add(sure.CannotTell, "cannot_tell")
-	add(sure.Waiting, "waiting")
+	add(c.Wins(), "improved")
+	add(c.PossiblyImproved, "possibly_improved")
+	add(c.Regressions(), "worsened")
+	add(c.PossiblyWorsened, "possibly_worsened")
+	add(c.NoChange-c.Inconclusive, "no_change")
+	add(c.Inconclusive, "inconclusive")
+	add(c.CannotTell, "cannot_tell")
+	add(c.Waiting, "waiting")
 	return strings.Join(parts, ", ")
 }

@@ -47,7 +47,7 @@ func (s Screen) score(score model.Score) {
 	if score.Pooled > 0 {
 		s.scoreField("basis", s.say("card.basis", args{"edits": message.Count("count.edits", score.Pooled), "visits": message.Sample(score.Metric, score.Visits)}))
 	}
-	s.scoreField("edits", s.outcomes(score.Edits, model.OutcomeCounts{}))
+	s.scoreField("edits", s.outcomes(score.Edits))
 	s.scoreField("proposals", s.text(message.Proposals(score.Proposals)))
 }
 

@@ -66,7 +66,9 @@ type OutcomeCounts struct {
 	CannotTell int `json:"cannot_tell"`
 	Waiting    int `json:"waiting"`
 
-	Inconclusive int `json:"inconclusive,omitempty"`
+	PossiblyImproved int `json:"possibly_improved,omitempty"`
+	PossiblyWorsened int `json:"possibly_worsened,omitempty"`
+	Inconclusive     int `json:"inconclusive,omitempty"`
 }
 
 // ProposalCounts says what became of a skill's proposals.
