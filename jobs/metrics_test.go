@@ -151,3 +151,18 @@ func TestALateGuardLeavesTheEvidenceAlone(t *testing.T) {
 		}
 	})
 }
+
+func TestMeasuringAgainRenewsTheEvidenceOfAnEditThatAwaitsAGuard(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, f *fixture) {
+		f.settings = []string{withSearch}
+		search := f.Traffic.Search(1)
+		f.runWithSearch(search, 89)
+		f.Edit(90, "Retitle\n\nSkill: titles", -10, 1, 2, 3)
+		f.want(f.runWithSearch(search, 107), "titles improved")
+		f.settings = append(f.settings, "min_visits: 9999999")
+		e := f.pass(107, jobs.Options{Remeasure: true}).Edits[0]
+		if evidence, err := f.db.Evidence(t.Context(), "docs", e.ID); err != nil || e.Outcome != model.Waiting || evidence.Controls > 0 {
+			t.Errorf("a %s edit has the evidence %+v, %v", e.Outcome, evidence, err)
+		}
+	})
+}

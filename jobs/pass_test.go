@@ -278,11 +278,19 @@ func TestEditsThatLandTogetherKeepOneOrder(t *testing.T) {
 }
 
 func TestMeasuringAgainMakesNoNews(t *testing.T) {
-	eachDatabase(t, func(_ *testing.T, f *fixture) {
+	eachDatabase(t, func(t *testing.T, f *fixture) {
 		f.settings = []string{"notify_on: [worsened]"}
 		f.win()
 		f.want(f.run(110), "titles improved")
-		f.settings = nil
+		stored, err := f.db.Edits(t.Context(), "docs")
+		if err != nil {
+			t.Fatal(err)
+		}
+		stored[0].Outcome = model.NoChange // as an earlier method may have found
+		if err := f.db.SaveEdits(t.Context(), stored); err != nil {
+			t.Fatal(err)
+		}
+		f.settings = []string{"notify_on: [improved]"}
 		f.want(f.pass(111, jobs.Options{Remeasure: true, Deliver: true}), "titles improved")
 		f.wantPosts(0)
 	})

@@ -26,7 +26,7 @@ type Analysis struct {
 func Analyze(ctx context.Context, s Study) (*Analysis, error) {
 	p := newPanel(s.Metric, s.Edited, slices.Concat(s.HeldOut, s.Controls), s.Landing, History, s.Window)
 	p.recent = History - 7*recentWeeks
-	a := &Analysis{study: s, panel: p, model: newModel(p.days / 7)}
+	a := &Analysis{study: s, panel: p, model: newModel(s.Kind, p.days/7)}
 	a.screen()
 	if a.arrange(); len(a.edited) == 0 {
 		return a, ctx.Err()
@@ -46,7 +46,9 @@ func Analyze(ctx context.Context, s Study) (*Analysis, error) {
 		s.dispersion = known[len(a.controls)+i].dispersion
 	}
 	if s.Kind == Counts {
-		a.model.addTraits(a.edited, slices.Concat(held, a.controls))
+		a.model.addCountTraits(a.edited, slices.Concat(held, a.controls))
+	} else {
+		a.model.addRateTraits(slices.Concat(arms, a.controls))
 	}
 	if a.calibrate(arms); len(s.HeldOut) > 0 {
 		a.compareWith(held)
@@ -110,12 +112,10 @@ func (a *Analysis) arrange() {
 		}
 	}
 	a.Scale = p.Kind.Scale(levelOf(a.edited))
-	if p.Kind == Counts {
-		m.traits = []int{dip: m.newTerm(square(reboundSD)), rise: m.newTerm(square(reboundSD)), quiet: m.newTerm(crawlers.variance())}
-		m.rebound = m.newTerm(square(ownRebound))
-	}
 	all := slices.Concat(a.edited, a.controls)
 	m.share(all, maxStudyChanges)
+	m.addOwnTerms(a.edited)
+	m.ownSettling = m.newTerm(square(ownSettling * p.Kind.settling()))
 	m.effect, m.trend, m.sections = m.newTerm(0), m.newTerm(0), map[string]int{}
 	for _, s := range all {
 		if _, ok := m.sections[s.section]; !ok && len(m.sections) < maxStudySections {

@@ -147,14 +147,17 @@ func (p *panel) fitLogarithm() logarithm {
 }
 
 func (l logarithm) series(r *row) *series {
-	return &series{level: r.level, visits: 1, slope: 1, levelVariance: 1, memory: countMemory, walk: countWalk}
+	return &series{level: r.level, visits: 1, slope: 1, levelVariance: 1, memory: countMemory, walk: countWalk, slow: true}
 }
 
-func (l logarithm) observe(s *series, c *cell) (value, weight float64) {
-	due := s.level * l.volume[c.day]
+func (l logarithm) observe(s *series, c *cell, dayEffect float64) (value, weight float64) {
+	due := s.level * l.volume[c.day] * max(1+dayEffect, leastShare)
 	return c.visits / due, due
 }
 
 func (l logarithm) point(_ *series, days mean) (value, variance float64) {
-	return (1 + logShift) * math.Log((days.value()+logShift)/(1+logShift)), l.sampling/days.weight + weeklyNoise
+	// A logarithm falls short, on average, by half the variance over 1 + logShift. Uncorrected, a quiet
+	// page would seem to lose readers in every short stretch of days. With under one visit due, that levels off.
+	shortfall := 1 / (2*(1+logShift)*days.weight + shortfallFloor)
+	return (1+logShift)*math.Log((days.value()+logShift)/(1+logShift)) + shortfall, l.sampling/days.weight + weeklyNoise
 }

@@ -27,6 +27,11 @@ func (m *model) covariance(a, b observed) (sum float64) {
 	if a.section == b.section && a.at >= a.landing && b.at >= b.landing {
 		sum += m.priors[m.sections[a.section]]
 	}
+	for i, term := range m.traits {
+		if a.at >= a.landing && b.at >= b.landing {
+			sum += m.priors[term] * a.traits[i] * b.traits[i]
+		}
+	}
 	own := 0.0
 	for _, j := range a.shocks {
 		for _, k := range b.shocks {

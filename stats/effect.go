@@ -91,10 +91,13 @@ func (a *Analysis) Result(ctx context.Context) (Result, error) {
 		r.Skew = a.study.Kind.skew(levelOf(a.edited), r.Effect)
 		r.VisitsChange, r.Turnover, r.Collapse = a.share-1, turnover(a.growth), a.panel.collapse(a.study.Landing, r)
 	}
-	r.Confidence = m.steps.sameSign(reading{r.Effect / m.slope, square(r.Error / m.slope)})
-	if r.P() < Alpha {
-		r.Trend, err = m.fitTrend(c.equations)
+	if r.P() >= Alpha {
+		return r, nil
 	}
+	if r.Trend, err = m.fitTrend(c.equations); err != nil {
+		return Result{}, err
+	}
+	r.Confidence, err = a.confidence(ctx, r.Estimate)
 	return r, err
 }
 

@@ -32,6 +32,14 @@ func (k Kind) Scale(level float64) float64 {
 	}
 }
 
+// settling returns how far a new page starts from its lasting level, as a deviation on the model's scale.
+func (k Kind) settling() float64 {
+	if k == Counts {
+		return countSettling
+	}
+	return rateSettling
+}
+
 // Change restates an effect as a fraction: of the visits for a rate, and of itself for a count.
 func (k Kind) Change(effect float64) float64 {
 	if k != Counts {
@@ -53,18 +61,21 @@ func (k Kind) EffectOf(change float64) float64 {
 type link interface {
 	// series returns a page's series with no observations yet.
 	series(r *row) *series
-	// observe returns what a day adds to the weighted mean that makes a point.
-	observe(s *series, c *cell) (value, weight float64)
+	// observe returns what a day, less its day effect, adds to the weighted mean that makes a point.
+	observe(s *series, c *cell, dayEffect float64) (value, weight float64)
 	// point returns such a mean's value on the model's scale, and its variance.
 	point(s *series, days mean) (value, variance float64)
 }
 
-// fitLink returns the panel's link, with its noise fitted to the controls.
-func (p *panel) fitLink() link {
+// fitLink returns the panel's link, with its noise and the day effects fitted to the controls.
+func (p *panel) fitLink() (l link) {
 	if p.Kind == Counts {
-		return p.fitLogarithm()
+		l = p.fitLogarithm()
+	} else {
+		l = p.fitLogit(p.controls)
 	}
-	return p.fitLogit(p.controls)
+	p.fitDayEffects(l)
+	return l
 }
 
 // levelOf returns the mean of some series' levels, in which the busier count for more.

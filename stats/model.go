@@ -3,20 +3,23 @@ package stats
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 )
 
 // A model is the terms that pages share, and the variances fitted to the site.
 type model struct {
-	priors   []float64 // each term's variance
-	weeks    []int     // the terms of the site's step at the start of each week
-	scaling  [2]int    // the terms by which the site's move may be other than of the odds
-	sections map[string]int
-	effect   int   // the term of the step in question, if there is one
-	bothArms int   // that of the step which edited and held-out pages share; 0 if none are held out
-	trend    int   // that of a trend on the edited pages
-	traits   []int // the terms of the pages' traits; nil for a rate
-	rebound  int   // and that of the edited pages' own rebound
+	priors      []float64 // each term's variance
+	weeks       []int     // the terms of the site's step at the start of each week
+	scaling     [2]int    // the terms by which the site's move may be other than of the odds
+	sections    map[string]int
+	effect      int   // the term of the step in question, if there is one
+	bothArms    int   // that of the step which edited and held-out pages share; 0 if none are held out
+	trend       int   // that of a trend on the edited pages
+	traits      []int // the terms of the pages' traits, in a study
+	rebound     int   // for a count, that of the edited pages' own rebound
+	settling    int   // that by which new pages start away from their lasting level
+	ownSettling int   // and the edited ones further
 
 	centred bool // steps are read as departures from their author's mean
 	changes []*change
@@ -28,7 +31,7 @@ type model struct {
 
 	filter  filter // this and the rest are buffers
 	regress []step
-	values  [4][]float64
+	values  [6][]float64
 }
 
 // A change is some steps that are of one size, or nearly: their difference has pageShare of its variance.
@@ -40,19 +43,22 @@ type change struct {
 	variance float64 // of its prior
 	least    float64 // the least that variance may be
 	term     int     // 0 if it has none
+	ownTerm  int     // of what it did on the edited pages alone, or 0; see overlap.go
 }
 
 // An author is a set of changes with a mean of their own.
 type author struct {
-	term int     // 0 if it has none
-	mean float64 // as first fitted
+	term   int     // 0 if it has none
+	mean   float64 // as first fitted
+	scored bool
 }
 
-func newModel(weeks int) *model {
+func newModel(kind Kind, weeks int) *model {
 	m := &model{steps: typicalSteps, drift: square(driftTypical)}
 	m.weeks = []int{m.newTerm(1)} // the first is the mean of the pages' levels
 	m.addWeeks(weeks)
 	m.scaling = [2]int{m.newTerm(0), m.newTerm(0)}
+	m.settling = m.newTerm(square(kind.settling()))
 	return m
 }
 
@@ -163,6 +169,12 @@ func (m *model) stepsOf(s *series, edited bool) []step {
 			if c.term != 0 {
 				steps = append(steps, step{at, c.term, 1})
 			}
+			if c.ownTerm != 0 && edited {
+				steps = append(steps, step{at, c.ownTerm, 1})
+			}
+			if term := shocks[0].crowdedTerm; term != 0 {
+				steps = append(steps, step{at, term, 1})
+			}
 			if c.author.term != 0 {
 				steps = append(steps, step{at, c.author.term, 1})
 			}
@@ -204,6 +216,15 @@ func (m *model) curvesOf(s *series, edited bool) []curve {
 		for i, term := range m.scaling {
 			add(term, func(p *point) float64 { return s.scaling[i] * (m.jumps[min(p.week, len(m.jumps)-1)] - m.jumps[first]) })
 		}
+	}
+	settling := func(from int) func(*point) float64 {
+		return func(p *point) float64 { return math.Expm1(float64(min(from-p.week, 0)) / settlingWeeks) }
+	}
+	if s.isNew {
+		add(m.settling, settling(first))
+	}
+	if week, ok := s.unsettledSince(); ok && edited {
+		add(m.ownSettling, settling(week))
 	}
 	if edited {
 		add(m.trend, func(p *point) float64 { return float64(p.week-first) / m.slope })

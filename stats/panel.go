@@ -26,6 +26,8 @@ type row struct {
 	cells      []cell
 	steps      []Step  // each dated by the first of the panel's days after it
 	level      float64 // its usual rate, or visits on an average day
+	isNew      bool
+	dayEffects []float64 // by day, on the model's scale
 }
 
 // A cell is one day with visits or, for counts, any day that the source reported on.
@@ -72,7 +74,7 @@ func newPanel(metric Metric, edited, controls []Page, landing int32, before, aft
 				n++
 			}
 		}
-		r := &row{index: i, section: page.Section, first: int(number(page.From)), end: int(number(page.Through + 1)), cells: cells[:n:n], steps: slices.Clone(page.Steps)}
+		r := &row{index: i, section: page.Section, isNew: page.New, first: int(number(page.From)), end: int(number(page.Through + 1)), cells: cells[:n:n], steps: slices.Clone(page.Steps)}
 		for j, s := range r.steps {
 			r.steps[j].Day = number(s.Day + 1)
 		}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"testing"
+
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // Each test here fails if one protective term of the model is taken out.
@@ -378,5 +380,142 @@ func TestHowPagesDifferDoesNotSayWhoseAStepWas(t *testing.T) {
 			wantNothing(t, compare(t, changed(unlikePages(150, 1, fall), Step{Day: 1}), controls))
 			near(t, "the same fall, with no rival", compare(t, unlikePages(150, 0, fall), controls).Effect, -0.05, 0.003)
 		})
+	}
+}
+
+// weekly multiplies a shape's visits, and moves its rate, on the two days after the landing and likewise in every week.
+func weekly(s shape, times, move float64) shape {
+	return func(day int32) (float64, float64) {
+		visits, rate := s(day)
+		if (day+History+6)%7 < 2 {
+			return times * visits, rate + move
+		}
+		return visits, rate
+	}
+}
+
+func TestAnEditIsNotJudgedByAWeekend(t *testing.T) {
+	busy, monday := level(1000, 0.5), Step{Day: 3}
+	for name, c := range map[string]struct {
+		kind             Kind
+		edited, controls shape
+	}{
+		"the site's":                       {BounceRate, weekly(busy, 1, 0.07), weekly(busy, 1, 0.07)},
+		"the pages' own":                   {BounceRate, weekly(busy, 1, 0.07), busy},
+		"the pages' own, of visits":        {Counts, weekly(busy, 0.7, 0), busy},
+		"nor by the site's jump on Monday": {BounceRate, from(3, 0.07, busy), from(3, 0.07, busy)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := measure(t, c.kind, changed(pages(30, c.edited, nil), monday), pages(60, c.controls, nil))
+			near(t, "the effect", r.Effect, 0, r.Error)
+		})
+	}
+}
+
+func TestQuietPagesLoseNoReadersByBeingCountedForADay(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	quiet := func(n int) []Page {
+		list := pages(n, func(int32) (float64, float64) { return distuv.Poisson{Lambda: 2, Src: rng}.Rand(), 0 }, nil)
+		for i := range list {
+			list[i].Counts = slices.DeleteFunc(list[i].Counts, func(c Count) bool { return c.Visits == 0 })
+		}
+		return list
+	}
+	near(t, "the effect", measure(t, Counts, changed(quiet(1000), Step{Day: 2}), quiet(160)).Effect, 0, 0.06)
+}
+
+func TestAWiderChangeMayHaveWorkedOnTheEditedPagesAlone(t *testing.T) {
+	judged := func(day, fell int32) Result {
+		busy, step := level(1000, 0.5), Step{Day: day}
+		controls := append(changed(pages(30, busy, nil), step), pages(30, busy, nil)...)
+		return compare(t, changed(pages(10, from(fell, -0.07, busy), nil), step), controls)
+	}
+	near(t, "the effect, where the days show whose it was", judged(3, 3).Effect, 0, 0.01)
+	if r := judged(1, 1); r.Confidence >= 0.8 {
+		t.Errorf("where no day shows it, the edit has a confidence of %.2f", r.Confidence)
+	}
+	if r := judged(8, 0); r.Confidence < 0.9 {
+		t.Errorf("a real effect, a week before it, has a confidence of %.2f", r.Confidence)
+	}
+}
+
+// published returns pages as if they were first published on a day.
+func published(list []Page, day int32) []Page {
+	for i, p := range list {
+		list[i].From, list[i].New, list[i].Counts = day, true, Between(p.Counts, day+1, p.Through)
+	}
+	return list
+}
+
+// fading returns a distance that is whole up to a day, and then halves every two weeks.
+func fading(day, since int32) float64 { return math.Exp2(-float64(max(day-since, 0)) / 14) }
+
+func TestPagesThatAreStillSettlingWinNothing(t *testing.T) {
+	controls := append(pages(40, level(1000, 0.5), nil), published(pages(20, level(1000, 0.5), nil), -70)...) // new, and settled at once
+	calming := func(day int32) (float64, float64) { return 1000, 0.5 + 0.1*fading(day, -21) }
+	if r := compare(t, published(pages(30, calming, nil), -21), controls); !r.AlreadyMoving() {
+		wantNothing(t, r)
+	}
+	growing := func(since int32) []Page {
+		return pages(30, func(day int32) (float64, float64) { return math.Round(1000 * math.Exp(-0.7*fading(day, since))), 0 }, nil)
+	}
+	wantNothing(t, measure(t, Counts, published(growing(-28), -28), controls))
+	wantNothing(t, measure(t, Counts, changed(growing(-15), Step{Day: -15}), controls))
+}
+
+func TestAGradualChangeInCountingIsNoEffect(t *testing.T) {
+	scaled := func(rate float64) shape {
+		return func(day int32) (float64, float64) { return 5000, rate * (1 - 0.15*min(max(float64(day+14)/28, 0), 1)) }
+	}
+	var controls []Page
+	for i := range 60 {
+		controls = append(controls, pages(1, scaled(0.2+0.01*float64(i)), nil)...)
+	}
+	near(t, "the effect", compare(t, pages(20, scaled(0.85), nil), controls).Effect, 0, 0.004)
+}
+
+// scoreOf returns the mean of a skill that edited two pages every four days, and whose pages went as edited says.
+func scoreOf(t *testing.T, kind Kind, edited func(edit Step) []Page) Mean {
+	all := pages(30, level(1000, 0.5), nil)
+	for day := int32(-80); day < 0; day += 4 {
+		all = append(all, edited(Step{Day: day, Author: "skill", Edit: strconv.Itoa(int(day)), Scored: true})...)
+	}
+	means, err := Score(t.Context(), Metric{Kind: kind}, all, -History, 14)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return means["skill"]
+}
+
+func TestASkillGetsNoCreditForTheRepairsThatFollowIt(t *testing.T) {
+	got := scoreOf(t, BounceRate, func(edit Step) []Page {
+		repair, idle := Step{Day: edit.Day + 1, Edit: "repair" + edit.Edit}, Step{Day: edit.Day + 2, Edit: "idle" + edit.Edit}
+		return append(changed(pages(2, from(repair.Day, -0.07, level(1000, 0.5)), nil), edit, repair), changed(pages(2, level(1000, 0.5), nil), idle)...)
+	})
+	near(t, "the skill's mean", got.Effect, 0, 2*math.Sqrt(got.Variance))
+}
+
+func TestASkillGetsNoCreditForNewPagesSettling(t *testing.T) {
+	got := scoreOf(t, BounceRate, func(edit Step) []Page {
+		calming := func(day int32) (float64, float64) { return 1000, 0.5 + 0.1*fading(day, edit.Day-10) }
+		return changed(published(pages(2, calming, nil), edit.Day-10), edit)
+	})
+	near(t, "the skill's mean", got.Effect, 0, 0.01)
+}
+
+func TestAScoreDoubtsTheReboundOfPagesThatSlipped(t *testing.T) {
+	deviation := func(kept float64) float64 {
+		return math.Sqrt(scoreOf(t, Counts, func(edit Step) []Page {
+			slipping := func(day int32) (float64, float64) {
+				if day > edit.Day-28 {
+					return 1000 * kept, 0
+				}
+				return 1000, 0
+			}
+			return changed(pages(2, slipping, nil), edit)
+		}).Variance)
+	}
+	if slipped, steady := deviation(0.6), deviation(1); slipped < 2*steady {
+		t.Errorf("the mean's deviation is %.3f, and %.3f on steady pages", slipped, steady)
 	}
 }

@@ -50,9 +50,9 @@ func (l logit) series(r *row) *series {
 	}
 }
 
-func (l logit) observe(s *series, c *cell) (value, weight float64) {
+func (l logit) observe(s *series, c *cell, dayEffect float64) (value, weight float64) {
 	variance := l.sampling*s.slope + c.visits*(l.daily*square(s.slope)+square(otherAudience*c.excess))
-	return (c.rate - l.centre) / s.slope, c.visits * square(s.slope) / variance
+	return (c.rate-l.centre)/s.slope - dayEffect, c.visits * square(s.slope) / variance
 }
 
 func (l logit) point(_ *series, days mean) (value, variance float64) {

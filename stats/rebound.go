@@ -1,6 +1,10 @@
 package stats
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+)
 
 // How a page's count moves at a landing may depend on what could be seen of it before. How much of a dip comes
 // back differs by site and by season, and a crawler adds more, in proportion, to a quiet page. So each trait is
@@ -12,20 +16,32 @@ const (
 	traits
 )
 
-// addTraits gives the series their traits, and the model their terms. It follows the first fit of the site's path.
-func (m *model) addTraits(edited, controls []*series) {
+// addRateTraits is like addCountTraits. A rate's traits are its scalings: however gradually the site
+// moved across the landing, that may have been a change in counting, which moves unlike pages unequally.
+func (m *model) addRateTraits(all []*series) {
+	const landing, recent = History / 7, dipDays / 7
+	variance := square(scalingSD * (stat.Mean(m.site[landing:], nil) - stat.Mean(m.site[landing-recent:landing], nil)))
+	m.traits = []int{m.newTerm(variance), m.newTerm(variance)}
+	for _, s := range all {
+		copy(s.traits[:], s.scaling[:])
+	}
+}
+
+// addCountTraits gives the series their traits, and the model their terms. It follows the first fit of the site's path.
+func (m *model) addCountTraits(edited, controls []*series) {
+	m.traits = []int{dip: m.newTerm(square(reboundSD)), rise: m.newTerm(square(reboundSD)), quiet: m.newTerm(crawlers.variance())}
 	var typical mean
 	for _, s := range controls {
 		typical.add(math.Log(s.level), s.level/(s.level+busyPage))
 	}
 	for _, list := range [][]*series{edited, controls} {
 		for _, s := range list {
-			move := m.recentMove(s)
+			move := m.recentMove(s, s.landing, History/7)
 			s.traits = [traits]float64{dip: max(-move, 0), rise: max(move, 0), quiet: 1 / (1 + s.level/math.Exp(typical.value()))}
 		}
 	}
 	// No control says what follows a jolt that only these pages had, such as a crawler's visit or an outage: all of it may be undone, or none.
-	m.priors[m.rebound] += square(min(max(m.jointResidual(edited)/jointResidualZ-1, 0), 1))
+	m.rebound = m.newTerm(square(ownRebound) + square(min(max(m.jointResidual(edited)/jointResidualZ-1, 0), 1)))
 }
 
 // jointResidual returns the most, in standard deviations, by which some series together missed their forecast in one of the weeks just before the landing.
@@ -44,13 +60,13 @@ func (m *model) jointResidual(list []*series) (most float64) {
 	return most
 }
 
-// recentMove returns how far a series lay from its earlier weeks in the last dipDays before the landing, against the site.
-func (m *model) recentMove(s *series) float64 {
+// recentMove returns how far a series lay from its earlier weeks in the last dipDays before a point in some week, against the site.
+func (m *model) recentMove(s *series, at, week int) float64 {
 	var earlier, recent mean
-	for _, p := range s.points[:s.landing] {
-		if side := &recent; 7*p.week >= History-dipDays {
-			side.add(p.value-m.site[p.week], 1/p.variance)
-		} else if p.week >= History/7-recentWeeks {
+	for _, p := range s.points[:at] {
+		if ago := week - p.week; ago <= dipDays/7 {
+			recent.add(p.value-m.site[p.week], 1/p.variance)
+		} else if ago <= recentWeeks {
 			earlier.add(p.value-m.site[p.week], 1/p.variance)
 		}
 	}
@@ -62,7 +78,7 @@ func (m *model) recentMove(s *series) float64 {
 
 // fitCrawler widens the prior of the quiet pages' own move as far as the controls' equations show one.
 func (m *model) fitCrawler(controls *normal) error {
-	if m.traits == nil {
+	if len(m.traits) <= quiet {
 		return nil
 	}
 	term, priors := m.traits[quiet], m.variances(siteFree)
@@ -81,7 +97,7 @@ func (m *model) traitSteps(steps []step, s *series, edited bool) []step {
 	for i, term := range m.traits {
 		steps = append(steps, step{s.landing, term, s.traits[i]})
 	}
-	if edited && m.traits != nil {
+	if edited && m.rebound != 0 {
 		steps = append(steps, step{s.landing, m.rebound, s.traits[dip] - s.traits[rise]})
 	}
 	return steps

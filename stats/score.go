@@ -3,6 +3,7 @@ package stats
 import (
 	"context"
 	"math"
+	"slices"
 )
 
 // MaxAuthors is the most authors that one call of Score can score.
@@ -32,11 +33,11 @@ func Score(ctx context.Context, metric Metric, pages []Page, from, through int32
 		group
 		edit string
 	}
-	m, changes, authors := newModel(days/7), map[key]*change{}, map[group]*author{}
+	m, changes, authors := newModel(metric.Kind, days/7), map[key]*change{}, map[group]*author{}
 	changeOf := func(s Step) *change {
 		k := key{group{s.Author, s.Scored}, s.Edit}
 		if authors[k.group] == nil {
-			if authors[k.group] = new(author); len(authors) <= maxScoreAuthors || s.Scored {
+			if authors[k.group] = (&author{scored: s.Scored}); len(authors) <= maxScoreAuthors || s.Scored {
 				authors[k.group].term = m.newTerm(square(scoredMean))
 			}
 		}
@@ -53,6 +54,7 @@ func Score(ctx context.Context, metric Metric, pages []Page, from, through int32
 		}
 	}
 	m.share(all, maxScoreChanges)
+	m.addCrowdedTerms(all)
 	m.centred = true
 	if err := m.fit(ctx, all, all, math.MaxInt32); err != nil {
 		return nil, err
@@ -73,14 +75,34 @@ func Score(ctx context.Context, metric Metric, pages []Page, from, through int32
 	if err != nil {
 		return nil, err
 	}
-	summaries, means := m.summarise(all), map[string]Mean{}
+	summaries, means := m.summarise(metric.Kind, all), map[string]Mean{}
 	for g, a := range authors {
 		if g.scored {
 			r, s := fit.reading(a.term), summaries[a]
+			// How much of a dip comes back is in doubt, and that does not average out over a skill that always picks pages which slipped.
+			r.variance += square(ownRebound * s.move.value())
 			means[g.author] = Mean{r.value * s.slope.value(), r.variance * square(s.slope.value()), s.changes, metric.Kind.Scale(s.level.value())}
 		}
 	}
 	return means, nil
+}
+
+// addCrowdedTerms gives each scored author a second mean, for its steps that no day tells from another author's. What follows a
+// skill's edits so closely, such as a person's repairs, need not be like that person's other changes, and is no credit to the skill.
+func (m *model) addCrowdedTerms(all []*series) {
+	terms := map[*author]int{}
+	for _, s := range all {
+		for i, k := range s.shocks {
+			by := k.change.author
+			if !by.scored || !slices.ContainsFunc(s.shocksAt(k.at), func(other shock) bool { return other.change.author != by }) {
+				continue
+			}
+			if terms[by] == 0 {
+				terms[by] = m.newTerm(square(scoredMean))
+			}
+			s.shocks[i].crowdedTerm = terms[by]
+		}
+	}
 }
 
 // A summary is an author's changes and their pages, each weighted about as it is in the author's mean.
@@ -88,9 +110,10 @@ type summary struct {
 	changes int
 	level   mean
 	slope   meanSlope
+	move    mean // for a count, how far the pages had lately moved
 }
 
-func (m *model) summarise(all []*series) map[*author]*summary {
+func (m *model) summarise(kind Kind, all []*series) map[*author]*summary {
 	summaries := map[*author]*summary{}
 	for _, c := range m.changes {
 		if summaries[c.author] == nil {
@@ -103,6 +126,9 @@ func (m *model) summarise(all []*series) map[*author]*summary {
 		s, weight := summaries[c.author], 1/(step.variance+float64(c.pages)*c.variance)
 		s.level.add(step.series.level, weight)
 		s.slope.add(step.series, weight)
+		if at := step.shock.at; kind == Counts {
+			s.move.add(m.recentMove(step.series, at, step.series.points[at].week), weight)
+		}
 	}
 	return summaries
 }

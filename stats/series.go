@@ -3,6 +3,7 @@ package stats
 import (
 	"math"
 	"slices"
+	"sort"
 )
 
 // A series is one page as the model reads it: an observation a week, and more
@@ -10,6 +11,7 @@ import (
 type series struct {
 	index   int // of its row
 	section string
+	isNew   bool // the page was first published as its days begin
 	points  []point
 	landing int // the first point in the window
 	shocks  []shock
@@ -17,6 +19,7 @@ type series struct {
 	level, visits float64 // its usual rate or daily count, and what that counts for among several pages'
 	memory        float64 // the share of its drift that is left a week later
 	walk          float64 // the variance that its lasting level gains in a week, as a share of the drift's
+	slow          bool    // a change to it may take weeks to have its whole effect
 	traits        [traits]float64
 	origin, slope float64    // a value v is the rate origin + slope v
 	levelVariance float64    // of its first level around 0
@@ -34,16 +37,17 @@ type point struct {
 
 // A shock is one page's part in a change: a step of its level just before a point.
 type shock struct {
-	at      int
-	change  *change
-	outlier float64 // the variance of its departure from the change's other pages, where that is plain to see
+	at          int
+	change      *change
+	crowdedTerm int     // 0 if it has none; see model.addCrowdedTerms
+	outlier     float64 // the variance of its departure from the change's other pages, where that is plain to see
 }
 
 // newSeries gathers a row's days into points. It leaves out the days of changes,
 // and the changes that lack a point on either side. changeOf says which change a step is part of.
 func (p *panel) newSeries(r *row, l link, changeOf func(Step) *change) *series {
 	s := l.series(r)
-	s.index, s.section, s.dispersion = r.index, r.section, 1
+	s.index, s.section, s.isNew, s.dispersion = r.index, r.section, r.isNew, 1
 	s.points = make([]point, 0, p.days/7+len(r.steps))
 	steps, previous := r.steps, 0.0
 	for cells := r.cells; len(cells) > 0; {
@@ -64,7 +68,7 @@ func (p *panel) newSeries(r *row, l link, changeOf func(Step) *change) *series {
 		var m mean
 		for ; len(cells) > 0 && cells[0].day < end; cells = cells[1:] {
 			if !cells[0].changed {
-				m.add(l.observe(s, &cells[0]))
+				m.add(l.observe(s, &cells[0], r.dayEffects[cells[0].day]))
 			}
 		}
 		middle := float64(from+end) / 14
@@ -85,6 +89,23 @@ func (s *series) addPoint(week int, elapsed, value, variance float64) {
 	if elapsed != 1 {
 		p.memory = math.Pow(s.memory, elapsed)
 	}
+}
+
+// unsettledSince returns the week from which a page may still have been on its way to a lasting level at the
+// landing: that of its first publication or, where changes take hold slowly, of its last one.
+func (s *series) unsettledSince() (week int, ok bool) {
+	for _, k := range slices.Backward(s.shocks) {
+		if s.slow && k.at < s.landing {
+			return s.points[k.at].week, true
+		}
+	}
+	return s.points[0].week, s.isNew
+}
+
+// shocksAt returns the shocks just before a point.
+func (s *series) shocksAt(at int) []shock {
+	from := func(at int) int { return sort.Search(len(s.shocks), func(i int) bool { return s.shocks[i].at >= at }) }
+	return s.shocks[from(at):from(at+1)]
 }
 
 // straddles reports whether the series has points on both sides of the landing.

@@ -54,7 +54,15 @@ func pages(n int, s shape, rng *rand.Rand) []Page {
 
 func compare(t *testing.T, edited, controls []Page) Result {
 	t.Helper()
-	r, err := analyze(t, edited, controls).Result(t.Context())
+	return measure(t, BounceRate, edited, controls)
+}
+
+func measure(t *testing.T, kind Kind, edited, controls []Page) (r Result) {
+	t.Helper()
+	a, err := Analyze(t.Context(), Study{Metric: Metric{Kind: kind}, Window: 14, Edited: edited, Controls: controls})
+	if err == nil {
+		r, err = a.Result(t.Context())
+	}
 	if err != nil {
 		t.Fatal(err)
 	}

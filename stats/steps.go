@@ -88,7 +88,9 @@ func (m *model) widenNeighbours(edited, controls []*series) {
 	if len(pageSteps) == 0 {
 		return
 	}
-	readings := combine(append(m.readSteps(controls, 0), pageSteps...))
+	elsewhere := m.readSteps(controls, 0)
+	m.freeOverlaps(combine(pageSteps), combine(elsewhere))
+	readings := combine(append(elsewhere, pageSteps...))
 	for _, s := range pageSteps {
 		c := s.shock.change
 		c.variance = max(c.variance, m.stepVariance(readings[c]))

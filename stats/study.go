@@ -64,6 +64,7 @@ type Page struct {
 	From, Through int32
 	Counts        []Count // ascending
 	Steps         []Step  // ascending, and without the step that a Study asks about
+	New           bool    // it was first published on From
 	Section       string  // pages of one section may drift together
 }
 

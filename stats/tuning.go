@@ -28,6 +28,20 @@ const (
 	recentWeeks   = 12   // the weeks before a landing that say what is usual for a page
 )
 
+// How a day departs from the rest of its week.
+const (
+	weekdayEffect = 0.12 // on the same day of every week; weekends on the real sites are about this far off
+	singleDay     = 0.07 // and on one day alone
+)
+
+// How a new page comes to its lasting level, as search engines and links find it.
+const (
+	settlingWeeks = 2.5  // in which the distance falls to 1/e
+	rateSettling  = 0.15 // how far away its rate starts
+	countSettling = 0.6  // and its count
+	ownSettling   = 0.7  // how far the edited pages may start from other new ones, as a multiple of that
+)
+
 // How the whole site moves.
 const (
 	siteSmooth = 0.08 // its weekly step while the noise is fitted; were it free, it would soak up a small site's noise
@@ -55,6 +69,8 @@ const (
 	sameDayStep    = 0.3  // the least deviation of a step that no day tells from the edit's, however idle the site
 	pageSpread     = 0.05 // the deviation of the same while a change is being read, so that one busy page does not speak for the rest
 	outlier        = 3    // standard errors, beyond which a page's step is not its change's
+	overlapZ       = 2    // likewise for the edited pages together, against the controls that share the change
+	overlapShare   = 0.5  // the variance of such a departure that confidence allows for unseen, as a share of the change's
 	authorMean     = 0.1  // the deviation of the mean of one author's steps
 	scoredMean     = 0.3  // the same while skills are scored, which must leave room for a skill that does much
 )
@@ -118,6 +134,7 @@ var crawlers = mixture{{0.9, 0.05}, {0.07, 0.4}, {0.03, 1.2}}
 const (
 	countScale     = 4.0   // what a fraction of bounce rate stands for, as it does in log-odds at a rate of 50%
 	logShift       = 0.6   // the share of a page's usual count that is added before the logarithm is taken
+	shortfallFloor = 0.3   // with it, the logarithm's shortfall is about right for Poisson counts down to a mean of 0.2
 	overdispersion = 1.7   // how much more a week's count varies than its days' differences show, since readers come back
 	poissonPairs   = 10.0  // pairs of days with Poisson noise that join the site's own
 	weeklyNoise    = 0.004 // the variance of a week that no number of visits lessens
@@ -140,13 +157,14 @@ const (
 
 // Bounds on the work, beyond which more adds no precision.
 const (
-	busyControl      = 400 // visits in four weeks at which a control says half as much as the busiest could
-	baseControls     = 48  // a study needs so many busy controls, and controlsPerPage for each edited page
-	controlsPerPage  = 16
-	MaxControls      = 160 // or, in a study, three for each edited page
-	maxStudyChanges  = 48  // changes whose pages share one term; see model.share
-	maxScoreChanges  = 256
-	maxStudyAuthors  = 8  // authors whose steps have a mean of their own
-	maxScoreAuthors  = 64 // likewise, besides those that are scored
-	maxStudySections = 16
+	busyControl       = 400 // visits in four weeks at which a control says half as much as the busiest could
+	baseControls      = 48  // a study needs so many busy controls, and controlsPerPage for each edited page
+	controlsPerPage   = 16
+	MaxControls       = 160 // or, in a study, three for each edited page
+	maxStudyChanges   = 48  // changes whose pages share one term; see model.share
+	maxScoreChanges   = 256
+	maxStudyAuthors   = 8  // authors whose steps have a mean of their own
+	maxScoreAuthors   = 64 // likewise, besides those that are scored
+	maxStudySections  = 16
+	dayEffectControls = 48 // controls from which the day effects are read
 )

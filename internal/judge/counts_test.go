@@ -181,6 +181,17 @@ func TestSearchTakesDaysToSeeAnEdit(t *testing.T) {
 	}
 }
 
+func TestALaunchIsNoBaselineForACount(t *testing.T) {
+	r := calmRepo()
+	r.last(0).Change.Arrived = noon(landing - 20)
+	if picked := r.numbers(r.plan(onVisits, landing, PlanRequest{Effect: 1}).Edit); len(picked) == 0 || slices.Contains(picked, 0) {
+		t.Errorf("the plan has %v, and the busiest page is 20 days old", picked)
+	}
+	e := r.edit("skill", landing, 0)
+	expect(t, must(r.site(onVisits, later).Edit(t.Context(), e)).Verdict, model.CannotTell, model.NoBaseline, "20 days", "28 are needed")
+	expect(t, r.judge(e).Verdict, model.NoChange, "")
+}
+
 func TestAStubCountsReadersTwice(t *testing.T) {
 	s := sim.New(sim.Options{Seed: 1, Pages: 30, Daily: 3000, Start: 20000, Days: 160, VisitDrift: 0.05})
 	r, day := newRepo(s), s.Start+100

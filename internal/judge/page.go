@@ -44,10 +44,11 @@ func newPage(events []event) *page {
 // An event is a change to a page, on the day that readers first met it.
 type event struct {
 	*model.PageEvent
-	day    model.Day
-	isStep bool   // it is material, or publishes or removes the page
-	url    string // afterwards, with the site's prefix; empty if unpublished
-	wasURL string // likewise, before
+	day      model.Day
+	isLaunch bool   // it publishes the page on a site that already has traffic, and so is not the site's own start
+	isStep   bool   // it is material, or publishes or removes the page
+	url      string // afterwards, with the site's prefix; empty if unpublished
+	wasURL   string // likewise, before
 }
 
 // visible reports whether the page was published before a change or after it.
@@ -150,6 +151,7 @@ func (s *Site) date(history []model.PageEvent) []event {
 		}
 		e.url = url
 		e.isStep = e.Material || e.publishes()
+		e.isLaunch = e.wasURL == "" && url != "" && len(s.days) > 0 && s.days[0].day < e.day
 		events = append(events, e)
 	}
 	movePrefixUntil(s.today - 1)

@@ -90,9 +90,10 @@ func tooFewPages(free int, skipped []model.Skipped) error {
 	return err
 }
 
-// justChanged reports whether a page has too few days since its last material change to tell an edit from that.
+// justChanged reports whether a page has too few days since its last material change to tell an edit from that, or is too new.
 func (o *Outlook) justChanged(c candidate) bool {
-	return len(stepsBetween(c.page.steps, o.landing-minAge, o.landing)) > 0
+	earlierURL, _ := c.page.address(o.landing - model.Day(o.minEditedAge()))
+	return earlierURL == "" || len(stepsBetween(c.page.steps, o.landing-minAge, o.landing)) > 0
 }
 
 // named returns the candidates that were asked for, and why the other names are none.

@@ -260,3 +260,21 @@ func BenchmarkSkills(b *testing.B) {
 		must(s.Skills(b.Context(), list, known))
 	}
 }
+
+func TestANewPageIsLessSureThanAnOldOneWithAsFewDays(t *testing.T) {
+	margins := func(isNew bool) (edit, skill float64) {
+		r := calmRepo()
+		r.silence(r.All(), r.Start, landing-60)
+		for _, page := range six {
+			if isNew {
+				r.last(page).Change.Arrived = noon(landing - 58)
+			}
+		}
+		list, estimates := r.estimated(t, sixEdits(r))
+		return list[5].High - list[5].Low, current(estimates, "skill")[0].Variance
+	}
+	newEdit, newSkill := margins(true)
+	if oldEdit, oldSkill := margins(false); newEdit < 1.02*oldEdit || newSkill < 1.01*oldSkill {
+		t.Errorf("an edit's range is %g against %g, and the skill's variance %g against %g", newEdit, oldEdit, newSkill, oldSkill)
+	}
+}

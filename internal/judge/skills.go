@@ -215,11 +215,12 @@ func scoreStep(e *event, scored bool) stats.Step {
 
 // over returns a page's counts in from..through, up to its removal if that is how the days end.
 func (p *page) over(from, through model.Day) stats.Page {
-	born, gone := forever, forever
+	born, gone, isLaunch := forever, forever, false
 	for _, e := range p.material {
 		switch {
 		case e.day > through:
 		case e.url != "":
+			isLaunch = isLaunch || e.day < born && e.isLaunch
 			born, gone = min(born, e.day), forever
 		case e.wasURL != "":
 			gone = e.day
@@ -228,5 +229,5 @@ func (p *page) over(from, through model.Day) stats.Page {
 	if from, through = max(from, born), min(through, gone-1); from > through {
 		return stats.Page{}
 	}
-	return stats.Page{From: int32(from), Through: int32(through), Counts: p.between(from, through)}
+	return stats.Page{From: int32(from), Through: int32(through), New: isLaunch && from == born, Counts: p.between(from, through)}
 }

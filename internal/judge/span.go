@@ -15,8 +15,17 @@ const (
 	minHistory    = 28 // days of traffic; with fewer, a page picked for a bad spell seems to improve
 	minAge        = 7  // days for which a page was published before the landing
 	minAfter      = 7  // and after it
+	minCountAge   = 28 // minAge for an edited page's count, which a launch swells for weeks
 	minPageVisits = 10 // before the landing
 )
+
+// minEditedAge returns for how many days an edited page must have been published.
+func (s *Site) minEditedAge() int {
+	if s.settings.Metric.Count {
+		return minCountAge
+	}
+	return minAge
+}
 
 // A span is a page over the days around a landing on which it was published.
 type span struct {
@@ -60,7 +69,7 @@ func (s *span) within(from, through model.Day) []stats.Count {
 func (s *span) until(end model.Day) stats.Page {
 	end = min(s.through, end)
 	return stats.Page{
-		From: int32(s.from), Through: int32(end), Section: path.Dir(s.url),
+		From: int32(s.from), Through: int32(end), Section: path.Dir(s.url), New: s.first != nil && s.first.isLaunch,
 		Counts: s.within(s.from, end), Steps: stepsBetween(s.steps, s.from+1, end),
 	}
 }
@@ -139,9 +148,9 @@ func (t *trial) unmeasurable(p *editedPage) *refusal {
 	if r := t.replacedNear(&p.span); r != nil {
 		return r
 	}
-	if age := int(t.landing - p.from); age < minAge {
+	if age, needed := int(t.landing-p.from), t.minEditedAge(); age < needed {
 		return refuse(model.NoBaseline, "why.page_young", args{
-			"date": message.Date(p.first.day), "commit": shortHash(p.first.Commit), "days": dayCount(age), "needed": number(minAge),
+			"date": message.Date(p.first.day), "commit": shortHash(p.first.Commit), "days": dayCount(age), "needed": number(needed),
 		})
 	}
 	if t.baselineKnown() && t.history >= minHistory && len(p.between(t.landing-Lookback, t.landing-1)) == 0 {

@@ -109,6 +109,7 @@ func (w *window) study() stats.Study {
 	for _, s := range stats.Sample(others, limit) {
 		study.Controls = append(study.Controls, s.until(w.end))
 	}
+	setSections(&study)
 	return study
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -78,16 +79,42 @@ func TestTheGaugesAreReadFromTheDatabase(t *testing.T) {
 	m.want("/metrics", http.StatusOK, "afterword_healthy 0")
 }
 
-func TestAFailingSiteIsNamed(t *testing.T) {
-	m := serve(t, passtest.New(t)) // it has no traffic file
-	ctx, stop := context.WithCancel(t.Context())
+// round runs the worker for the pass that it starts with, and returns how that ended.
+func (m monitored) round() error {
+	ctx, stop := context.WithCancel(m.t.Context())
 	stopped := make(chan error)
 	go func() { stopped <- m.worker.Run(ctx) }()
 	failure := <-m.passes
 	stop()
-	if err := <-stopped; err != nil || failure == nil {
-		t.Fatalf("the worker ended with %v, and its pass with %v", err, failure)
+	if err := <-stopped; err != nil {
+		m.t.Fatal(err)
+	}
+	return failure
+}
+
+func TestAFailingSiteIsNamedUntilAnyProcessServesIt(t *testing.T) {
+	s := passtest.New(t) // it has no traffic file
+	m := serve(t, s)
+	if m.round() == nil {
+		t.Fatal("the pass did not fail")
 	}
 	m.want("/healthz", http.StatusServiceUnavailable)
 	m.want("/metrics", http.StatusOK, `afterword_site_failing{site="docs"} 1`)
+
+	s.Pass(121)
+	if h := m.worker.Health(t.Context()); len(h.Failing) > 0 {
+		t.Errorf("after another's success: %+v", h)
+	}
+}
+
+func TestAPassThatFailsDoesNotClearAStaleSite(t *testing.T) {
+	s := passtest.New(t)
+	s.Edit(60, "Retitle\n\nSkill: titles", -12, 1, 2, 3)
+	file, m := s.Export(0, 65), serve(t, s)
+	if err := errors.Join(m.round(), os.Remove(file)); err != nil {
+		t.Fatal(err)
+	}
+	if err, h := m.round(), m.worker.Health(t.Context()); err == nil || len(h.Stale) != 1 {
+		t.Errorf("got %v, %+v", err, h)
+	}
 }
