@@ -116,6 +116,12 @@ func (a *Analysis) arrange() {
 	m.share(all, maxStudyChanges)
 	m.addOwnTerms(a.edited)
 	m.ownSettling = m.newTerm(square(ownSettling * p.Kind.settling()))
+	if p.slow() {
+		m.slowGain = m.newTerm(square(slowGain))
+	}
+	if p.Kind == Counts && len(a.study.HeldOut) == 0 {
+		m.season, m.volume = m.newTerm(square(ownSeason)), p.logVolume()
+	}
 	m.effect, m.trend, m.sections = m.newTerm(0), m.newTerm(0), map[string]int{}
 	for _, s := range all {
 		if _, ok := m.sections[s.section]; !ok && len(m.sections) < maxStudySections {

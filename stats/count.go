@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -79,6 +80,15 @@ func (p *panel) evenVolume() []float64 {
 	return total[:p.days]
 }
 
+// logVolume returns the logarithm of each week's volume, or 0 for a week that is missing.
+func (p *panel) logVolume() []float64 {
+	weeks := make([]float64, p.days/7)
+	for week := range weeks {
+		weeks[week] = math.Log(cmp.Or(p.meanVolume(7*week, 7*week+7), 1))
+	}
+	return weeks
+}
+
 // capSpikes cuts each day down to what is ordinary for the few weeks around it. Those
 // never span the landing, so a lasting gain is not cut, and the window cannot alter the past.
 func (p *panel) capSpikes(r *row) {
@@ -147,7 +157,7 @@ func (p *panel) fitLogarithm() logarithm {
 }
 
 func (l logarithm) series(r *row) *series {
-	return &series{level: r.level, visits: 1, slope: 1, levelVariance: 1, memory: countMemory, walk: countWalk, slow: true}
+	return &series{level: r.level, visits: 1, slope: 1, levelVariance: 1, memory: countMemory, walk: countWalk}
 }
 
 func (l logarithm) observe(s *series, c *cell, dayEffect float64) (value, weight float64) {

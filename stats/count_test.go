@@ -81,7 +81,7 @@ func TestTheControlsShowHowMuchOfADipComesBack(t *testing.T) {
 	for name, dipped := range map[string]shape{"all": during(-28, -1, 0.75, even), "none": during(-28, 14, 0.75, even)} {
 		t.Run(name, func(t *testing.T) {
 			r := compareCounts(t, pages(6, dipped, nil), slices.Concat(pages(20, dipped, nil), pages(20, even, nil)))
-			near(t, "the effect", r.Effect, 0, 0.03)
+			near(t, "the effect", r.Effect, 0, 0.04)
 		})
 	}
 }

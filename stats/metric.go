@@ -18,6 +18,9 @@ type Metric struct {
 	Lag  int // days after a change in which it has not yet taken hold, and which count on neither side
 }
 
+// slow reports whether a change may take weeks to have its whole effect, as search engines and links catch up with it.
+func (m Metric) slow() bool { return m.Kind == Counts || m.Lag > 0 }
+
 // Scale returns what multiplies every size that was tuned as a fraction of bounce rate, for pages
 // at a level. A rate moves in proportion to level (1 - level), which hardly varies near the middle.
 func (k Kind) Scale(level float64) float64 {

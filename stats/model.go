@@ -20,6 +20,8 @@ type model struct {
 	rebound     int   // for a count, that of the edited pages' own rebound
 	settling    int   // that by which new pages start away from their lasting level
 	ownSettling int   // and the edited ones further
+	slowGain    int   // that by which their last change was still taking hold; 0 unless the metric is slow
+	season      int   // for a count, that by which they follow the site's volume more than others do; 0 if pages are held out
 
 	centred bool // steps are read as departures from their author's mean
 	changes []*change
@@ -27,11 +29,12 @@ type model struct {
 	slope   float64   // turns the step in question into a fraction; see meanSlope
 	drift   float64   // the variance of a page's drift in the long run
 	site    []float64 // the site's path by week, as first fitted
+	volume  []float64 // for season: the logarithm of the site's volume by week
 	jumps   []float64 // the part of it that came in large steps, or nil
 
 	filter  filter // this and the rest are buffers
 	regress []step
-	values  [6][]float64
+	values  [8][]float64
 }
 
 // A change is some steps that are of one size, or nearly: their difference has pageShare of its variance.
@@ -223,11 +226,18 @@ func (m *model) curvesOf(s *series, edited bool) []curve {
 	if s.isNew {
 		add(m.settling, settling(first))
 	}
-	if week, ok := s.unsettledSince(); ok && edited {
-		add(m.ownSettling, settling(week))
+	if !edited {
+		return curves
 	}
-	if edited {
-		add(m.trend, func(p *point) float64 { return float64(p.week-first) / m.slope })
+	add(m.trend, func(p *point) float64 { return float64(p.week-first) / m.slope })
+	if s.isNew {
+		add(m.ownSettling, settling(first))
+	}
+	if week, ok := s.lastChanged(); ok && m.slowGain != 0 {
+		add(m.slowGain, settling(week))
+	}
+	if m.season != 0 {
+		add(m.season, func(p *point) float64 { return m.volume[min(p.week, len(m.volume)-1)] - m.volume[first] })
 	}
 	return curves
 }

@@ -463,6 +463,39 @@ func TestPagesThatAreStillSettlingWinNothing(t *testing.T) {
 	wantNothing(t, measure(t, Counts, changed(growing(-15), Step{Day: -15}), controls))
 }
 
+func TestAChangeThatSearchIsStillFindingIsNotTheEdits(t *testing.T) {
+	rising := func(day int32) (float64, float64) { return 2000, 0.1 + 0.03*(1-fading(day, -15)) }
+	study := Study{Metric: Metric{Kind: OtherRate, Lag: 7}, Window: 14, Edited: changed(pages(30, rising, nil), Step{Day: -15}), Controls: pages(60, level(2000, 0.1), nil)}
+	wantNothing(t, resultOf(t, study))
+
+	got := scoreOf(t, Counts, func(edit Step) []Page {
+		earlier := Step{Day: edit.Day - 14, Edit: "earlier" + edit.Edit}
+		growing := func(day int32) (float64, float64) { return math.Round(1000 * (1.5 - 0.5*fading(day, earlier.Day))), 0 }
+		return changed(pages(2, growing, nil), earlier, edit)
+	})
+	near(t, "a skill's mean", got.Effect, 0, 2*math.Sqrt(got.Variance))
+}
+
+func TestADeeperHolidayIsNoLossOfReaders(t *testing.T) {
+	holidays := func(kept float64) shape {
+		return func(day int32) (float64, float64) {
+			if day > 0 || -56 <= day && day < -42 {
+				return 1000 * kept, 0
+			}
+			return 1000, 0
+		}
+	}
+	near(t, "the effect", measure(t, Counts, pages(20, holidays(0.5), nil), pages(60, holidays(0.6), nil)).Effect, 0, 0.03)
+}
+
+func TestASkillIsNotScoredByItsPagesWeekends(t *testing.T) {
+	got := scoreOf(t, Counts, func(edit Step) []Page {
+		edit.Day = edit.Day / 7 * 7
+		return changed(pages(1, weekly(level(1000, 0), 0.7, 0), nil), edit, Step{Day: edit.Day + 3, Edit: "Monday" + edit.Edit})
+	})
+	near(t, "the skill's mean", got.Effect, 0, 0.04)
+}
+
 func TestAGradualChangeInCountingIsNoEffect(t *testing.T) {
 	scaled := func(rate float64) shape {
 		return func(day int32) (float64, float64) { return 5000, rate * (1 - 0.15*min(max(float64(day+14)/28, 0), 1)) }

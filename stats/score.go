@@ -54,7 +54,7 @@ func Score(ctx context.Context, metric Metric, pages []Page, from, through int32
 		}
 	}
 	m.share(all, maxScoreChanges)
-	m.addCrowdedTerms(all)
+	m.addCrowdedTerms(metric, all)
 	m.centred = true
 	if err := m.fit(ctx, all, all, math.MaxInt32); err != nil {
 		return nil, err
@@ -89,12 +89,15 @@ func Score(ctx context.Context, metric Metric, pages []Page, from, through int32
 
 // addCrowdedTerms gives each scored author a second mean, for its steps that no day tells from another author's. What follows a
 // skill's edits so closely, such as a person's repairs, need not be like that person's other changes, and is no credit to the skill.
-func (m *model) addCrowdedTerms(all []*series) {
-	terms := map[*author]int{}
+func (m *model) addCrowdedTerms(metric Metric, all []*series) {
+	terms, days := map[*author]int{}, int32(0)
+	if metric.slow() { // an earlier change may still be taking hold
+		days = slowDays
+	}
 	for _, s := range all {
 		for i, k := range s.shocks {
 			by := k.change.author
-			if !by.scored || !slices.ContainsFunc(s.shocksAt(k.at), func(other shock) bool { return other.change.author != by }) {
+			if !by.scored || !slices.ContainsFunc(s.shocksAround(k, days), func(other shock) bool { return other.change.author != by }) {
 				continue
 			}
 			if terms[by] == 0 {

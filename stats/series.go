@@ -19,7 +19,6 @@ type series struct {
 	level, visits float64 // its usual rate or daily count, and what that counts for among several pages'
 	memory        float64 // the share of its drift that is left a week later
 	walk          float64 // the variance that its lasting level gains in a week, as a share of the drift's
-	slow          bool    // a change to it may take weeks to have its whole effect
 	traits        [traits]float64
 	origin, slope float64    // a value v is the rate origin + slope v
 	levelVariance float64    // of its first level around 0
@@ -91,21 +90,20 @@ func (s *series) addPoint(week int, elapsed, value, variance float64) {
 	}
 }
 
-// unsettledSince returns the week from which a page may still have been on its way to a lasting level at the
-// landing: that of its first publication or, where changes take hold slowly, of its last one.
-func (s *series) unsettledSince() (week int, ok bool) {
+// lastChanged returns the week of the series' last shock before the landing, if it has one.
+func (s *series) lastChanged() (week int, ok bool) {
 	for _, k := range slices.Backward(s.shocks) {
-		if s.slow && k.at < s.landing {
+		if k.at < s.landing {
 			return s.points[k.at].week, true
 		}
 	}
-	return s.points[0].week, s.isNew
+	return 0, false
 }
 
-// shocksAt returns the shocks just before a point.
-func (s *series) shocksAt(at int) []shock {
-	from := func(at int) int { return sort.Search(len(s.shocks), func(i int) bool { return s.shocks[i].at >= at }) }
-	return s.shocks[from(at):from(at+1)]
+// shocksAround returns the shocks that no point tells from one, and those of so many days before it.
+func (s *series) shocksAround(k shock, days int32) []shock {
+	from := sort.Search(len(s.shocks), func(i int) bool { return s.shocks[i].at >= k.at || s.shocks[i].change.day > k.change.day-days })
+	return s.shocks[from:sort.Search(len(s.shocks), func(i int) bool { return s.shocks[i].at > k.at })]
 }
 
 // straddles reports whether the series has points on both sides of the landing.

@@ -57,9 +57,14 @@ func compare(t *testing.T, edited, controls []Page) Result {
 	return measure(t, BounceRate, edited, controls)
 }
 
-func measure(t *testing.T, kind Kind, edited, controls []Page) (r Result) {
+func measure(t *testing.T, kind Kind, edited, controls []Page) Result {
 	t.Helper()
-	a, err := Analyze(t.Context(), Study{Metric: Metric{Kind: kind}, Window: 14, Edited: edited, Controls: controls})
+	return resultOf(t, Study{Metric: Metric{Kind: kind}, Window: 14, Edited: edited, Controls: controls})
+}
+
+func resultOf(t *testing.T, s Study) (r Result) {
+	t.Helper()
+	a, err := Analyze(t.Context(), s)
 	if err == nil {
 		r, err = a.Result(t.Context())
 	}

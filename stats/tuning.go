@@ -34,12 +34,14 @@ const (
 	singleDay     = 0.07 // and on one day alone
 )
 
-// How a new page comes to its lasting level, as search engines and links find it.
+// How a new page comes to its lasting level, and a change to its whole effect, as search engines and links find them.
 const (
 	settlingWeeks = 2.5  // in which the distance falls to 1/e
 	rateSettling  = 0.15 // how far away its rate starts
 	countSettling = 0.6  // and its count
 	ownSettling   = 0.7  // how far the edited pages may start from other new ones, as a multiple of that
+	slowGain      = 0.3  // how much of a change's effect on a slow metric is yet to come as it lands
+	slowDays      = 21   // for how long that matters to a score
 )
 
 // How the whole site moves.
@@ -146,6 +148,7 @@ const (
 	countSurge     = 4.0   // the multiple of its share that is more than an edit brings a page
 	reboundSD      = 0.25  // how far the share of a dip that comes back may be from the model's, on one site in one season
 	ownRebound     = 0.15  // and how far from the controls', for pages that slipped together
+	ownSeason      = 0.25  // how much deeper than the site's, as a share, the edited pages' holidays may be
 	spreadPages    = 1     // pages that agree, which join an edit's own when their disagreement is judged
 	jointResidualZ = 3.5   // standard deviations of the edited pages' joint surprise from which their rebound is more in doubt; at twice that, it is unknown
 	burstZ         = 4.0   // standard deviations of counting noise by which a burst stands out from the rest of its window

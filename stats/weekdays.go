@@ -1,10 +1,12 @@
 package stats
 
+import "slices"
+
 // The site's path has one term a week, but a change splits a page's week into parts, and readers on a
 // Saturday are not like those on a Tuesday. An edit on Friday that is followed by a change on Monday would be
 // judged by a weekend. So each day is read less its day effect: how far it lies from the rest of its week.
 
-// fitDayEffects gives every row the site's day effects, and the edited ones their own weekly rhythm as well.
+// fitDayEffects gives every row the site's day effects, and the edited or scored ones their own weekly rhythm as well.
 func (p *panel) fitDayEffects(l link) {
 	site := make([]float64, p.days)
 	for _, r := range p.rows() {
@@ -16,13 +18,19 @@ func (p *panel) fitDayEffects(l link) {
 		weekday := usual[p.weekday(day)]
 		site[day] = weekday + (d.sum-weekday*d.weight)/(d.weight+1/square(singleDay))
 	}
-	own, edited := p.byWeekday(p.departures(p.edited, l, p.landing)), make([]float64, p.days)
+	subjects := slices.Concat(p.edited, slices.DeleteFunc(slices.Clone(p.controls), (*row).unscored))
+	own, edited := p.byWeekday(p.departures(Sample(subjects, MaxControls), l, p.landing)), make([]float64, p.days)
 	for day := range edited {
 		edited[day] = site[day] + own[p.weekday(day)]
 	}
-	for _, r := range p.edited {
+	for _, r := range subjects {
 		r.dayEffects = edited
 	}
+}
+
+// unscored reports whether no skill is scored by a row.
+func (r *row) unscored() bool {
+	return !slices.ContainsFunc(r.steps, func(s Step) bool { return s.Scored && s.Author != "" })
 }
 
 // departures returns how far some rows lay from their own means of the week, on each day before an end.

@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -11,19 +10,18 @@ import (
 // widestSection is the share of the controls over which a folder is the site's own prefix, and no section of it.
 const widestSection = 2.0 / 3
 
-// setSections turns each page's folder into its section. What can pass for an edit's effect is the drift of the
-// folder that holds all its pages, so the sections are the folders of that depth, whose movement shows how large it is.
+// setSections turns each page's folder into its section. What can pass for an edit's effect is the drift of the deepest
+// folder that holds most of its pages, so the sections are the folders of that depth, whose movement shows how large it is.
 func setSections(study *stats.Study) {
-	if len(study.Edited) == 0 {
-		return
-	}
-	common := study.Edited[0].Section
+	depth, held := 1, map[string]int{}
 	for _, p := range study.Edited {
-		for common != "/" && common != "." && cutFolder(p.Section, depthOf(common)) != common {
-			common = path.Dir(common)
+		for d := 2; d <= depthOf(p.Section); d++ {
+			folder := cutFolder(p.Section, d)
+			if held[folder]++; 2*held[folder] > len(study.Edited) {
+				depth = max(depth, d)
+			}
 		}
 	}
-	depth := max(depthOf(common), 1)
 	for onePrefix(study.Controls, depth) {
 		depth++
 	}

@@ -18,11 +18,12 @@ func TestASectionIsAsDeepAsTheFolderThatHoldsTheEdit(t *testing.T) {
 		return pages
 	}
 	for name, c := range map[string]struct{ edited, controls, want string }{
-		"one topic":       {"/api/auth /api/auth", "/api/keys /guide/start /", "/api/auth /api/auth /api/keys /guide/start /"},
-		"a whole tree":    {"/api/auth /api/keys", "/guide/start /guide/deploy /blog/2026 /", "/api /api /guide /guide /blog /"},
-		"alike in name":   {"/api/auth /api-v2/auth", "/guide/start /blog/2026", "/api /api-v2 /guide /blog"},
-		"under a prefix":  {"/en/api/auth /en/guide/start", "/en/api/keys /en/blog /en/faq/a /", "/en/api /en/guide /en/api /en/blog /en/faq /"},
-		"with no folders": {"/ /", "/ /", "/ / / /"},
+		"one topic":        {"/api/auth /api/auth", "/api/keys /guide/start /", "/api/auth /api/auth /api/keys /guide/start /"},
+		"and its own page": {"/api/auth /api/auth /api", "/api/keys /guide/start", "/api/auth /api/auth /api /api/keys /guide/start"},
+		"a whole tree":     {"/api/auth /api/keys", "/guide/start /guide/deploy /blog/2026 /", "/api /api /guide /guide /blog /"},
+		"alike in name":    {"/api/auth /api-v2/auth", "/guide/start /blog/2026", "/api /api-v2 /guide /blog"},
+		"under a prefix":   {"/en/api/auth /en/guide/start", "/en/api/keys /en/blog /en/faq/a /", "/en/api /en/guide /en/api /en/blog /en/faq /"},
+		"with no folders":  {"/ /", "/ /", "/ / / /"},
 	} {
 		study := stats.Study{Edited: in(c.edited), Controls: in(c.controls)}
 		setSections(&study)
