@@ -29,8 +29,8 @@ type model struct {
 	slope   float64   // turns the step in question into a fraction; see meanSlope
 	drift   float64   // the variance of a page's drift in the long run
 	site    []float64 // the site's path by week, as first fitted
-	volume  []float64 // for season: the logarithm of the site's volume by week
 	jumps   []float64 // the part of it that came in large steps, or nil
+	volume  []float64 // for season: the logarithm of the site's volume by week
 
 	filter  filter // this and the rest are buffers
 	regress []step

@@ -20,7 +20,8 @@ const (
 // moved across the landing, that may have been a change in counting, which moves unlike pages unequally.
 func (m *model) addRateTraits(all []*series) {
 	const landing, recent = History / 7, dipDays / 7
-	variance := square(scalingSD * (stat.Mean(m.site[landing:], nil) - stat.Mean(m.site[landing-recent:landing], nil)))
+	move := stat.Mean(m.site[landing:], nil) - stat.Mean(m.site[landing-recent:landing], nil)
+	variance := square(scalingSD) * max(square(move)-square(siteJump), 0) // less than that is the site's ordinary wandering
 	m.traits = []int{m.newTerm(variance), m.newTerm(variance)}
 	for _, s := range all {
 		copy(s.traits[:], s.scaling[:])

@@ -40,7 +40,7 @@ map to pages. It stores nothing. Each failure comes with its cure.`,
 		},
 	}
 	cmd.Flags().BoolVar(&checker.Send, "send", false, "post a test message to each destination")
-	return a.withSites(a.withJSON(cmd))
+	return a.withAll(cmd)
 }
 
 func (a *app) printFindings(findings []setup.Finding) {
