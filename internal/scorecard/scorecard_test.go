@@ -9,11 +9,11 @@ import (
 	"afterword/internal/store"
 )
 
-// site returns a site on which the skill "titles" made ten edits, each of one effect.
-func site(name string, rate model.Metric, effect float64) scorecard.Site {
+// site returns a site on which the skill "titles" made ten edits, each lowering a rate by 5 points.
+func site(name string, rate model.Metric) scorecard.Site {
 	s := scorecard.Site{Name: name, Estimates: []model.SkillEstimate{
 		{Metric: rate, Edits: 7, Effect: 1, Variance: 0.5},
-		{Skill: "titles", Metric: rate, Edits: 10, Visits: 500, Effect: effect, Variance: 1},
+		{Skill: "titles", Metric: rate, Edits: 10, Visits: 500, Effect: -5, Variance: 1},
 	}}
 	for i := range 10 {
 		s.Edits = append(s.Edits, store.Edit{
@@ -26,12 +26,12 @@ func site(name string, rate model.Metric, effect float64) scorecard.Site {
 
 func TestSitesArePooledButRatesAreNot(t *testing.T) {
 	var card scorecard.Card
-	card.Add(site("docs", model.Metric{}, -5))
+	card.Add(site("docs", model.Metric{}))
 	if got := card.Scores()[0].Site; got != "docs" {
 		t.Errorf("one site's score is of %q", got)
 	}
-	card.Add(site("blog", model.Metric{}, -5))
-	card.Add(site("shop", model.Metric{Name: "sign-up rate", HigherIsBetter: true}, -5))
+	card.Add(site("blog", model.Metric{}))
+	card.Add(site("shop", model.Metric{Name: "sign-up rate", HigherIsBetter: true}))
 
 	var got string
 	for _, s := range card.Scores() {
@@ -68,7 +68,7 @@ func TestOnlyAVerdictThatCountsAltersTheBasis(t *testing.T) {
 }
 
 func TestOtherPeoplesEditsGetNoLine(t *testing.T) {
-	s := site("docs", model.BounceRate, -5)
+	s := site("docs", model.BounceRate)
 	s.Edits = append(s.Edits, store.Edit{Edit: model.Edit{ID: "unlabelled"}})
 	var card scorecard.Card
 	if card.Add(s); len(card.Scores()) != 1 {
@@ -77,7 +77,7 @@ func TestOtherPeoplesEditsGetNoLine(t *testing.T) {
 }
 
 func TestTheYardstickIsOfTheSameCountsAndCountsOnce(t *testing.T) {
-	s := site("docs", model.BounceRate, -5)
+	s := site("docs", model.BounceRate)
 	s.Estimates = append(s.Estimates,
 		model.SkillEstimate{Skill: "titles", Edits: 1, Effect: -5, Variance: 9}, // a randomised edit
 		model.SkillEstimate{Series: "an earlier source", Edits: 100, Variance: 1},
@@ -91,7 +91,7 @@ func TestTheYardstickIsOfTheSameCountsAndCountsOnce(t *testing.T) {
 }
 
 func TestAFindingIsTheFirstLookThatShowsAnEffect(t *testing.T) {
-	s := site("docs", model.BounceRate, -5)
+	s := site("docs", model.BounceRate)
 	for i, effect := range []float64{-1, -5, -6} {
 		s.Estimates = append(s.Estimates, model.SkillEstimate{
 			Skill: "titles", Look: 10 << i, Edits: 10 << i, Visits: 500, Effect: effect, Variance: 1, Last: s.Edits[i].ID,

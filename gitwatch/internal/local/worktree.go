@@ -119,8 +119,8 @@ func (w *workTree) diff(path string) (string, error) {
 // read returns a file's content, which is nil if it is deleted, and whether that differs from the commit's.
 func (w *workTree) read(path string) (content []byte, differs bool, err error) {
 	file := filepath.Join(w.WorkTree, filepath.FromSlash(path))
-	if info, err := os.Lstat(file); err != nil {
-		return nil, !w.sparse(), nil // there it is absent rather than deleted
+	if info, _ := os.Lstat(file); info == nil {
+		return nil, !w.sparse(), nil // in a sparse checkout it is absent rather than deleted
 	} else if !info.Mode().IsRegular() || info.Size() >= objects.MaxBlob {
 		return nil, false, nil
 	}
