@@ -28,9 +28,9 @@ func drawn() (r *repo, settings Settings, toEdit, held []int) {
 func TestPlanTakesMorePagesForASmallerEffect(t *testing.T) {
 	r := calmRepoOf(60, 600)
 	r.Plant([]int{4}, r.Start, 90-r.Tally(4, r.Start, r.End()).Percent())
-	large, small, hopeless := r.plan(defaults, landing, PlanRequest{Effect: 12}), r.plan(defaults, landing, PlanRequest{Effect: 5}), r.plan(defaults, landing, PlanRequest{Effect: 0.1})
+	large, small, hopeless := r.plan(defaults, landing, PlanRequest{Effect: 12}), r.plan(defaults, landing, PlanRequest{Effect: 4}), r.plan(defaults, landing, PlanRequest{Effect: 0.1})
 	if large.Edit[0].Page != r.Pages[4] || !large.Enough() || !small.Enough() || len(small.Edit) <= len(large.Edit) {
-		t.Errorf("for 12 points %+v, and for 5 %+v", large, small)
+		t.Errorf("for 12 points %+v, and for 4 %+v", large, small)
 	}
 	if hopeless.Enough() || !hopeless.Measurable || hopeless.Margin > small.Margin {
 		t.Errorf("for a tenth of a point: %+v", hopeless)
